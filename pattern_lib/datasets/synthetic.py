@@ -1,0 +1,19 @@
+"""Seeded generators. Each returns X, with a row for each sample, and the class indices y."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._checks import FloatArray, IntArray, as_table
+
+
+def gaussian_classes(
+    means: ArrayLike, covariances: ArrayLike, sizes: ArrayLike = 50, seed: int = 0
+) -> tuple[FloatArray, IntArray]:
+    """A normal cloud around each mean. Give one covariance and size, or one for each class."""
+    means = as_table(means, "means")
+    n_classes, n_features = means.shape
+    # Cholesky factors are unique, so every machine draws the same points; eigenvectors are not.
+    factors = np.linalg.cholesky(np.broadcast_to(covariances, (n_classes, n_features, n_features)))
+    y = np.repeat(np.arange(n_classes), sizes)  # type: ignore[arg-type]
+    noise = np.random.default_rng(seed).standard_normal((len(y), n_features))
+    return means[y] + np.einsum("nij,nj->ni", factors[y], noise), y

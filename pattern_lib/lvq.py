@@ -1,0 +1,67 @@
+"""Learning vector quantization as a scikit-learn classifier (notebook 06)."""
+
+from collections.abc import Collection
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._checks import FloatArray
+from .codebook import Codebook
+from .lvq_rules import RULES, Settings, olvq1
+from .prototype_classifier import PrototypeClassifier, check_choice, check_number
+from .training import Rule, Trainer
+
+
+class LVQ(PrototypeClassifier):
+    """Prototypes that learn by one of Kohonen's rules. docs/training.md has more.
+
+    rule                   "lvq1", "olvq1", "lvq2", "lvq2.1", "lvq3", or a function like theirs
+    prototypes_per_class   a class with fewer distinct samples gets one for each
+    learning_rate          α₀, which falls linearly to 0; None is 0.03, or 0.3 for OLVQ1
+    window, epsilon        w of LVQ2, LVQ2.1 and LVQ3; ε of LVQ3
+    init                   "kmeans", or a pair (prototypes, labels), whose order is kept
+    shuffle                False presents the rows in their order
+    history                how many evenly spaced steps to keep in `history_`, or their numbers
+    progress               whether a fit that passes two seconds shows a bar
+
+    After `fit`: prototypes_, prototype_labels_, initial_prototypes_, history_, strays_.
+    """
+
+    def __init__(
+        self,
+        rule: str | Rule = "olvq1",
+        *,
+        prototypes_per_class: int = 3,
+        learning_rate: float | None = None,
+        window: float = 0.3,
+        epsilon: float = 0.1,
+        epochs: int = 30,
+        init: str | tuple[ArrayLike, ArrayLike] = "kmeans",
+        shuffle: bool = True,
+        history: int | Collection[int] = 0,
+        progress: bool = True,
+        random_state: int | np.random.Generator | None = 0,
+    ) -> None:
+        self.rule = rule
+        self.prototypes_per_class = prototypes_per_class
+        self.learning_rate = learning_rate
+        self.window = window
+        self.epsilon = epsilon
+        self.epochs = epochs
+        self.init = init
+        self.shuffle = shuffle
+        self.history = history
+        self.progress = progress
+        self.random_state = random_state
+
+    def _trainer(self, book: Codebook, scale: FloatArray) -> Trainer:
+        if not callable(self.rule):
+            check_choice("rule", self.rule, RULES)
+        rule = self.rule if callable(self.rule) else RULES[self.rule]
+        rate = 0.3 if rule is olvq1 else 0.03
+        if self.learning_rate is not None:
+            rate = check_number("learning_rate", self.learning_rate, 0, 1)
+        window = check_number("window", self.window, 0, 1)
+        epsilon = check_number("epsilon", self.epsilon, 0, 1)
+        rates = np.full(len(book.labels), rate)
+        return Trainer(rule, book, rate, Settings(window, epsilon, rate, rates))

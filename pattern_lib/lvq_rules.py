@@ -1,0 +1,72 @@
+"""The LVQ rules (notebook 06). Each takes one step, for the sample x of class k."""
+
+from typing import NamedTuple
+
+from ._checks import FloatArray
+from .codebook import Codebook, pull
+from .compiling import compilable
+from .nearest import nearest, two_nearest
+
+
+class Settings(NamedTuple):
+    window: float  # w
+    epsilon: float  # LVQ3's ε
+    first_rate: float  # α₀
+    rates: FloatArray  # OLVQ1's own α for each prototype
+
+
+@compilable
+def lvq1(x: FloatArray, k: int, book: Codebook, rate: float, settings: Settings) -> None:
+    """The nearest prototype moves towards x if its class is right, and away if it is wrong."""
+    winner = nearest(book.D)
+    sign = 1 if book.labels[winner] == k else -1
+    pull(book.prototypes[winner], x, sign * rate)
+
+
+@compilable
+def olvq1(x: FloatArray, k: int, book: Codebook, rate: float, settings: Settings) -> None:
+    """LVQ1 with a rate for each prototype, which falls when it is right and rises when wrong."""
+    winner = nearest(book.D)
+    sign = 1 if book.labels[winner] == k else -1
+    rate = settings.rates[winner]
+    pull(book.prototypes[winner], x, sign * rate)
+    settings.rates[winner] = min(settings.first_rate, rate / (1 + sign * rate))
+
+
+@compilable
+def lvq21(x: FloatArray, k: int, book: Codebook, rate: float, settings: Settings) -> None:
+    """If just one of the two nearest is right, and x is in their window: attract it, repel the
+    other."""
+    first, second = two_nearest(book.D)
+    right, wrong = (first, second) if book.labels[first] == k else (second, first)
+    one_is_right = book.labels[right] == k and book.labels[wrong] != k
+    if one_is_right and in_window(book.D[first], book.D[second], settings.window):
+        pull(book.prototypes[right], x, rate)
+        pull(book.prototypes[wrong], x, -rate)
+
+
+@compilable
+def lvq2(x: FloatArray, k: int, book: Codebook, rate: float, settings: Settings) -> None:
+    """LVQ2.1, but only when x is misclassified."""
+    if book.labels[nearest(book.D)] != k:
+        lvq21(x, k, book, rate, settings)
+
+
+@compilable
+def lvq3(x: FloatArray, k: int, book: Codebook, rate: float, settings: Settings) -> None:
+    """LVQ2.1; and if the two nearest are both right, both move a little towards x."""
+    first, second = two_nearest(book.D)
+    if book.labels[first] == k and book.labels[second] == k:
+        pull(book.prototypes[first], x, settings.epsilon * rate)
+        pull(book.prototypes[second], x, settings.epsilon * rate)
+    else:
+        lvq21(x, k, book, rate, settings)
+
+
+@compilable
+def in_window(D_near: float, D_far: float, window: float) -> bool:
+    """d_near / d_far > (1 − w) / (1 + w), given the squares of the distances. Takes arrays too."""
+    return D_near * (1 + window) ** 2 > D_far * (1 - window) ** 2
+
+
+RULES = {"lvq1": lvq1, "olvq1": olvq1, "lvq2": lvq2, "lvq2.1": lvq21, "lvq3": lvq3}

@@ -3,39 +3,80 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .covariance import (
+    correlation_matrix,
+    covariance_matrix,
+    covariance_rank,
+    pooled_covariance,
+    principal_axes,
+    standardise,
+    whitening_matrix,
+)
 from .decision import UNDECIDED, decide, decide_among
 from .discriminants import best_matching, class_discriminants, class_distances
 from .generalized import GeneralizedFunction
 from .hyperplane import Hyperplane, augment
 from .measures import amari_misclassification, misclassification, rival_shares, sigmoid_loss
+from .metrics import are_nearest, decide_nearest, distances
 from .polynomial import Polynomial, count_weights, fit_polynomial, monomials, polynomial_features
+from .separability import (
+    Separation,
+    cover_count,
+    separable_labellings,
+    separate,
+    separate_absolutely,
+    separate_by_largest,
+    separate_pairwise,
+)
 
 if TYPE_CHECKING:
-    pass
+    from .gpd import GPD
+    from .lvq import LVQ
+    from .minimum_distance import MinimumDistanceClassifier
 
 # These stand on scikit-learn, numba or pandas, which take a second to load: the first figure
 # of a notebook should not wait for them.
-_LAZY: dict[str, str] = {}
+_LAZY = {"GPD": ".gpd", "LVQ": ".lvq", "MinimumDistanceClassifier": ".minimum_distance"}
 
 __all__ = [
+    "GPD",
+    "LVQ",
     "UNDECIDED",
     "GeneralizedFunction",
     "Hyperplane",
+    "MinimumDistanceClassifier",
     "Polynomial",
+    "Separation",
     "amari_misclassification",
+    "are_nearest",
     "augment",
     "best_matching",
     "class_discriminants",
     "class_distances",
+    "correlation_matrix",
     "count_weights",
+    "covariance_matrix",
+    "covariance_rank",
+    "cover_count",
     "decide",
     "decide_among",
+    "decide_nearest",
+    "distances",
     "fit_polynomial",
     "misclassification",
     "monomials",
     "polynomial_features",
+    "pooled_covariance",
+    "principal_axes",
     "rival_shares",
+    "separable_labellings",
+    "separate",
+    "separate_absolutely",
+    "separate_by_largest",
+    "separate_pairwise",
     "sigmoid_loss",
+    "standardise",
+    "whitening_matrix",
 ]
 
 

@@ -1,0 +1,32 @@
+"""The book's figures, one module for each notebook, and the means to make more."""
+
+from . import draw
+from .controls import Ladder, Menu, Player, Points, Slider, Switch, log_steps
+from .handles import draggable, handle
+from .scenes import Scene, scene
+from .stills import picture
+from .style import GREY, INK, class_name, colour, count, number, plain, tint
+
+__all__ = [
+    "GREY",
+    "INK",
+    "Ladder",
+    "Menu",
+    "Player",
+    "Points",
+    "Scene",
+    "Slider",
+    "Switch",
+    "class_name",
+    "colour",
+    "count",
+    "draggable",
+    "draw",
+    "handle",
+    "log_steps",
+    "number",
+    "picture",
+    "plain",
+    "scene",
+    "tint",
+]

@@ -1,0 +1,22 @@
+"""Frees what a cell made when the cell is run again. ipywidgets would keep it all for ever."""
+
+from collections.abc import Callable
+
+from IPython.core.getipython import get_ipython
+
+# For each cell: the request that last ran it, and how to close what that run made.
+_runs: dict[str, tuple[str, list[Callable[[], None]]]] = {}
+
+
+def close_on_rerun(close: Callable[[], None]) -> None:
+    """Call `close` when a later run of the running cell makes an explorer in its turn."""
+    request = getattr(get_ipython(), "parent_header", {})
+    cell = request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code")
+    if cell is None:
+        return
+    run, closers = _runs.get(cell, ("", []))
+    if run != request["header"]["msg_id"]:
+        for close_earlier in closers:
+            close_earlier()
+        closers = []
+    _runs[cell] = request["header"]["msg_id"], [*closers, close]

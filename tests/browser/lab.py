@@ -1,0 +1,160 @@
+"""Drives a real JupyterLab in Chromium, for the browser tests and the benchmarks."""
+
+import io
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import nbformat
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None)
+BROWSER_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+PATIENCE_MS = 120_000
+expect.set_options(timeout=PATIENCE_MS)
+
+SETTINGS = {
+    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
+    # Keep cells that are out of view in the page, where a test can find them.
+    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
+}
+
+
+@contextmanager
+def jupyterlab(folder):
+    """A JupyterLab that serves `folder`, with settings of its own, and a browser for it."""
+    with tempfile.TemporaryDirectory() as private, sync_playwright() as playwright:
+        home = Path(private)
+        for plugin, settings in SETTINGS.items():
+            path = home / "settings" / f"{plugin}.jupyterlab-settings"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(settings))
+        folders = {
+            "JUPYTER_CONFIG_DIR": "config",
+            "JUPYTER_DATA_DIR": "data",
+            "JUPYTER_RUNTIME_DIR": "runtime",
+            "JUPYTERLAB_SETTINGS_DIR": "settings",
+            "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
+            "IPYTHONDIR": "ipython",
+        }
+        options = [
+            "--no-browser",
+            "--allow-root",
+            "--ip=127.0.0.1",
+            "--port=0",
+            "--expose-app-in-browser",
+            "--LabApp.extension_manager=readonly",
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            f"--notebook-dir={folder}",
+        ]
+        environment = os.environ | {name: str(home / path) for name, path in folders.items()}
+        with (home / "log").open("w") as log:
+            command = [sys.executable, "-m", "jupyterlab", *options]
+            server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+        try:
+            browser = playwright.chromium.launch(executable_path=BROWSER, args=BROWSER_FLAGS)
+            yield Lab(Path(folder), _address(home, server), browser)
+        finally:
+            server.terminate()
+            server.wait(60)
+
+
+def _address(home, server):
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while server.poll() is None and time.monotonic() < deadline:
+        time.sleep(0.2)
+        if "is running at" in (home / "log").read_text():
+            return json.loads(next(home.glob("runtime/jpserver-*.json")).read_text())
+    raise RuntimeError("JupyterLab did not start:\n" + (home / "log").read_text())
+
+
+class Lab:
+    def __init__(self, folder, address, browser):
+        self.folder, self.address, self.browser = folder, address, browser
+
+    def write(self, *sources):
+        """A new notebook of these code cells; returns its name."""
+        name = f"{secrets.token_hex(4)}.ipynb"
+        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        nbformat.write(notebook, self.folder / name)
+        return name
+
+    @contextmanager
+    def open(self, name, width=1200, height=1000, density=1):
+        """The notebook in a new window. Its kernel is shut down afterwards."""
+        viewport = {"width": width, "height": height}
+        with self.browser.new_context(viewport=viewport, device_scale_factor=density) as context:
+            context.set_default_timeout(PATIENCE_MS)
+            page = context.new_page()
+            workspace = f"lab/workspaces/{secrets.token_hex(4)}"
+            page.goto(f"{self.address['url']}{workspace}/tree/{name}?token={self.address['token']}")
+            page.wait_for_function(f"{_SESSION}?.session?.kernel?.status === 'idle'")
+            try:
+                yield Notebook(page)
+            finally:
+                page.evaluate(f"{_SESSION}.shutdown()")
+
+
+_SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext"
+
+
+class Notebook:
+    def __init__(self, page):
+        self.page = page
+
+    def command(self, name, **arguments):
+        """Run one of JupyterLab's commands, and wait for it."""
+        run = "async ([name, arguments]) => { await jupyterapp.commands.execute(name, arguments) }"
+        self.page.evaluate(run, [name, arguments])
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+
+    def explorer(self, index=0):
+        """The notebook's nth explorer, scrolled into view once it is live."""
+        root = self.page.locator(".pl-explorer").nth(index)
+        expect(root.locator(".pl-live")).to_be_visible()
+        root.evaluate("element => element.scrollIntoView({block: 'center'})")
+        return Explorer(self.page, root)
+
+
+class Explorer:
+    def __init__(self, page, root):
+        self.page, self.root = page, root
+        self.sentence, self.canvas = root.locator(".pl-sentence"), root.locator("canvas")
+
+    def slider(self, label):
+        """The knob of a slider; `press("ArrowRight")` moves it."""
+        return self.root.locator(".widget-slider", has_text=label).locator(".noUi-handle")
+
+    def handle(self, name):
+        return self.root.locator(f'.pl-handle[title^="{name}"]')
+
+    def drag(self, knob, right, down, steps=10):
+        """Drag a handle or a slider's knob by some pixels."""
+        knob.hover()
+        box = knob.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.page.mouse.down()
+        self.page.mouse.move(x + right, y + down, steps=steps)
+        self.page.mouse.up()
+
+    def pixels(self):
+        return np.asarray(Image.open(io.BytesIO(self.canvas.screenshot())).convert("RGB"), int)

@@ -1,0 +1,73 @@
+"""Refresh all that is generated: the notebooks' outputs and figures/.
+
+python tools/build.py                              everything
+python tools/build.py figure_2_3 chapters/02*      only these figures and notebooks
+"""
+
+import argparse
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+from pattern_lib.figures.gallery import gallery
+from pattern_lib.widgets.explorer import WIDGET_VIEW
+
+ROOT = Path(__file__).resolve().parents[1]
+NOTEBOOK_METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+def build_notebook(path: Path) -> None:
+    """Run a notebook from top to bottom, and save what can be seen without a kernel."""
+    notebook = nbformat.read(path, as_version=4)
+    NotebookClient(
+        notebook,
+        timeout=300,
+        kernel_name="python3",
+        record_timing=False,
+        extra_arguments=["--IPKernelApp.log_level=ERROR"],
+        coalesce_streams=True,
+        resources={"metadata": {"path": path.parent}},
+    ).execute()
+    notebook.metadata = nbformat.from_dict(NOTEBOOK_METADATA)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [out for out in cell.outputs if WIDGET_VIEW not in out.get("data", {})]
+    nbformat.write(notebook, path)
+
+
+def build_figure(name: str) -> None:
+    still = gallery()[name]()
+    for suffix in ("png", "pdf"):
+        still.save(ROOT / "figures" / f"{name}.{suffix}")
+
+
+def build(target: str) -> str:
+    if target.endswith(".ipynb"):
+        build_notebook(Path(target))
+    else:
+        build_figure(target)
+    return Path(target).name
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("targets", nargs="*", help="names of figures, or paths of notebooks")
+    everything = [*map(str, sorted(ROOT.glob("chapters/*.ipynb"))), *gallery()]
+    targets = parser.parse_args().targets or everything
+    for target in targets:
+        if target not in gallery() and not (target.endswith(".ipynb") and Path(target).is_file()):
+            parser.error(f"{target} is neither a figure nor a notebook")
+    with ProcessPoolExecutor(max_workers=2) as pool:
+        for name in pool.map(build, targets):
+            print("built", name)
+
+
+if __name__ == "__main__":
+    main()

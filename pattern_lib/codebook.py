@@ -4,13 +4,24 @@ from typing import Any, NamedTuple
 
 from ._checks import FloatArray, IntArray
 from .compiling import compilable
-from .nearest import squared_distances
+from .nearest import aligned, squared_distances
 
 
 class Codebook(NamedTuple):
-    prototypes: FloatArray  # a row for each, stored feature by feature for the search's sake
+    prototypes: FloatArray  # a row for each
     labels: IntArray  # the class index of each prototype
     D: FloatArray  # the squared distance from the present sample to each prototype
+    columns: FloatArray  # the same prototypes as the search likes them: a column for each, padded
+    padded_D: FloatArray
+
+
+def make_codebook(prototypes: FloatArray, labels: IntArray) -> Codebook:
+    n, n_features = prototypes.shape
+    # Whole cache lines. Always having a spare column keeps `prototypes` one kind of array.
+    width = n // 8 * 8 + 8
+    columns, D = aligned(n_features, width), aligned(width)
+    columns[:, :n] = prototypes.T
+    return Codebook(columns[:, :n].T, labels, D[:n], columns, D)
 
 
 @compilable
@@ -22,4 +33,4 @@ def pull(m: FloatArray, x: FloatArray, rate: float) -> None:
 
 @compilable
 def measure_euclidean(x: FloatArray, book: Codebook, settings: Any) -> None:
-    squared_distances(x, book.prototypes.T, book.D)
+    squared_distances(x, book.columns, book.padded_D)

@@ -16,13 +16,18 @@ from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "forceinline": True, "_nrt": False}
+_OPTIONS: dict[str, Any] = {
+    "error_model": "numpy",
+    "forceinline": True,
+    "no_cfunc_wrapper": True,
+    "_nrt": False,
+}
 _COMPILABLE: set[Callable[..., Any]] = set()
 
 
 def compilable(function: Function) -> Function:
     """Leave a function as plain Python, and compile it into any compiled function that calls it."""
-    register_jitable(**_OPTIONS)(function)  # type: ignore[no-untyped-call]
+    register_jitable(**_OPTIONS)(function)
     _COMPILABLE.add(function)
     return function
 
@@ -33,7 +38,7 @@ def is_compilable(function: Callable[..., Any]) -> bool:
 
 def compiled(function: Function) -> Function:
     """Compile a function at its first call, and keep the machine code on disk."""
-    dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     with suppress(RuntimeError):  # Neither the package nor the home folder can be written to.
         dispatcher.enable_caching()
     return cast(Function, dispatcher)

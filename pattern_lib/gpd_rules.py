@@ -48,7 +48,7 @@ def gpd_with_metric(x: FloatArray, k: int, book: Codebook, rate: float, settings
     n, window = differentiate(k, book, settings)
     size = rate * step_size(n, window, settings)
     for i in range(n):
-        x_image, image = metric.x_images[metric.owners[winners[i]]], metric.images[winners[i]]
+        x_image, image = metric.x_images[metric.owners[winners[i]]], metric.images[:, winners[i]]
         for j in range(len(x)):
             metric.z[i, j] = x_image[j] - image[j]
         pull(book.prototypes[winners[i]], x, size * slopes[i])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ._checks import FloatArray, IntArray
-from .nearest import nearest_to_rows
+from .prediction import nearest_to_rows, winners_of_rows
 
 _ROUNDS = 25
 
@@ -28,7 +28,7 @@ def kmeans(
     nudge = 1e-4 * points.std() * rng.standard_normal((len(seeds), X.shape[1]))
     centres, groups = points[seeds], np.full(len(X), -1)
     for _ in range(_ROUNDS):
-        previous, groups = groups, nearest_to_rows(points, centres + nudge)[0]
+        previous, groups = groups, winners_of_rows(points, centres + nudge)
         if np.array_equal(groups, previous):
             break
         centres = _means(points, groups, centres)

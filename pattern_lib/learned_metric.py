@@ -11,13 +11,15 @@ import numpy as np
 from ._checks import FloatArray, IntArray
 from .codebook import Codebook
 from .compiling import compilable
-from .nearest import squared_distances
+from .nearest import aligned, squared_distances
 
 
 class Metric(NamedTuple):
     columns: FloatArray  # columns[j, c] is column j of matrix c
     owners: IntArray  # the matrix that each prototype uses
-    images: FloatArray  # Ωm for each prototype, stored as the prototypes are
+    users: IntArray  # the prototypes, sorted by their matrix
+    first_user: IntArray  # where each matrix begins in `users`
+    images: FloatArray  # Ωm, with a column for each prototype
     x_images: FloatArray  # Ωx for each matrix
     z: FloatArray  # Ω(x − m) for each class's winner
     along: FloatArray  # room for z′Ωm
@@ -29,24 +31,29 @@ class Metric(NamedTuple):
 
 
 def start_metric(omegas: FloatArray, book: Codebook) -> Metric:
-    n_classes, (n_prototypes, n_features) = book.labels.max() + 1, book.prototypes.shape
+    n_classes, (n_features, width) = book.labels.max() + 1, book.columns.shape
+    owners = book.labels % len(omegas)
     metric = Metric(
-        columns=omegas.transpose(2, 0, 1).copy(),
-        owners=book.labels % len(omegas),
-        images=np.empty_like(book.prototypes),
-        x_images=np.empty((len(omegas), n_features)),
+        columns=aligned(n_features, len(omegas), n_features),
+        owners=owners,
+        users=np.argsort(owners, kind="stable"),
+        first_user=np.append(0, np.cumsum(np.bincount(owners))),
+        images=aligned(n_features, width),
+        x_images=aligned(len(omegas), n_features),
         z=np.empty((n_classes, n_features)),
-        along=np.empty(n_prototypes),
+        along=aligned(width),
     )
+    metric.omegas[:] = omegas
     map_prototypes(metric, book)
     return metric
 
 
 def map_prototypes(metric: Metric, book: Codebook) -> None:
     """Compute the images afresh, without BLAS, whose last bits depend on the processor."""
-    metric.images[:] = 0.0
+    images = metric.images.T[: len(book.labels)]
+    images[:] = 0.0
     for feature, columns in zip(book.prototypes.T, metric.columns, strict=True):
-        metric.images[:] += feature[:, None] * columns[metric.owners]
+        images += feature[:, None] * columns[metric.owners]
 
 
 @compilable
@@ -55,10 +62,10 @@ def measure_learned(x: FloatArray, book: Codebook, settings: Any) -> None:
     x_images, columns = metric.x_images.reshape(-1), metric.columns.reshape(len(x), -1)
     _combine_rows(x, columns, x_images)
     if len(metric.x_images) == 1:
-        squared_distances(x_images, metric.images.T, book.D)
+        squared_distances(x_images, metric.images, book.padded_D)
         return
     for i in range(len(book.D)):
-        x_image, image, D = metric.x_images[metric.owners[i]], metric.images[i], 0.0
+        x_image, image, D = metric.x_images[metric.owners[i]], metric.images[:, i], 0.0
         for j in range(len(x)):
             D += (x_image[j] - image[j]) * (x_image[j] - image[j])
         book.D[i] = D
@@ -70,14 +77,13 @@ def squeeze(metric: Metric, c: int, z: FloatArray, amount: float) -> None:
     for j in range(len(z)):
         _squeeze_vector(metric.columns[j, c], z, amount)
     if len(metric.x_images) > 1:
-        for i in range(len(metric.owners)):
-            if metric.owners[i] == c:
-                _squeeze_vector(metric.images[i], z, amount)
+        for i in metric.users[metric.first_user[c] : metric.first_user[c + 1]]:
+            _squeeze_vector(metric.images[:, i], z, amount)
         return
-    images, along = metric.images.T, metric.along  # all of them change: take them side by side
-    _combine_rows(z, images, along)
+    along = metric.along  # every image changes, so take them side by side
+    _combine_rows(z, metric.images, along)
     for j in range(len(z)):
-        row, weight = images[j], amount * z[j]
+        row, weight = metric.images[j], amount * z[j]
         for i in range(len(along)):
             row[i] -= weight * along[i]
 
@@ -87,8 +93,9 @@ def _squeeze_vector(v: FloatArray, z: FloatArray, amount: float) -> None:
     along = 0.0
     for j in range(len(z)):
         along += z[j] * v[j]
+    along *= amount
     for j in range(len(z)):
-        v[j] -= amount * z[j] * along
+        v[j] -= along * z[j]
 
 
 @compilable

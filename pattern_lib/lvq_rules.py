@@ -35,21 +35,20 @@ def olvq1(x: FloatArray, k: int, book: Codebook, rate: float, settings: Settings
 
 @compilable
 def lvq21(x: FloatArray, k: int, book: Codebook, rate: float, settings: Settings) -> None:
-    """If just one of the two nearest is right, and x is in their window: attract it, repel the
-    other."""
+    """If just one of the two nearest is right, it is attracted and the other repelled."""
     first, second = two_nearest(book.D)
-    right, wrong = (first, second) if book.labels[first] == k else (second, first)
-    one_is_right = book.labels[right] == k and book.labels[wrong] != k
-    if one_is_right and in_window(book.D[first], book.D[second], settings.window):
-        pull(book.prototypes[right], x, rate)
-        pull(book.prototypes[wrong], x, -rate)
+    if book.labels[first] == k and book.labels[second] != k:
+        shift_border(x, book, first, second, rate, settings.window)
+    elif book.labels[first] != k and book.labels[second] == k:
+        shift_border(x, book, second, first, rate, settings.window)
 
 
 @compilable
 def lvq2(x: FloatArray, k: int, book: Codebook, rate: float, settings: Settings) -> None:
-    """LVQ2.1, but only when x is misclassified."""
-    if book.labels[nearest(book.D)] != k:
-        lvq21(x, k, book, rate, settings)
+    """LVQ2.1, but only when the nearest is the wrong one."""
+    first, second = two_nearest(book.D)
+    if book.labels[first] != k and book.labels[second] == k:
+        shift_border(x, book, second, first, rate, settings.window)
 
 
 @compilable
@@ -59,14 +58,27 @@ def lvq3(x: FloatArray, k: int, book: Codebook, rate: float, settings: Settings)
     if book.labels[first] == k and book.labels[second] == k:
         pull(book.prototypes[first], x, settings.epsilon * rate)
         pull(book.prototypes[second], x, settings.epsilon * rate)
-    else:
-        lvq21(x, k, book, rate, settings)
+    elif book.labels[first] == k:
+        shift_border(x, book, first, second, rate, settings.window)
+    elif book.labels[second] == k:
+        shift_border(x, book, second, first, rate, settings.window)
 
 
 @compilable
-def in_window(D_near: float, D_far: float, window: float) -> bool:
-    """d_near / d_far > (1 − w) / (1 + w), given the squares of the distances. Takes arrays too."""
-    return D_near * (1 + window) ** 2 > D_far * (1 - window) ** 2
+def shift_border(
+    x: FloatArray, book: Codebook, right: int, wrong: int, rate: float, window: float
+) -> None:
+    """If x lies in the window between two prototypes, attract the right and repel the wrong."""
+    if in_window(book.D[right], book.D[wrong], window):
+        pull(book.prototypes[right], x, rate)
+        pull(book.prototypes[wrong], x, -rate)
+
+
+@compilable
+def in_window(D_1: float, D_2: float, window: float) -> bool:
+    """min(d₁/d₂, d₂/d₁) > (1 − w)/(1 + w), given the squares D = d². It takes arrays too."""
+    limit = ((1 - window) / (1 + window)) ** 2
+    return (D_1 > limit * D_2) & (D_2 > limit * D_1)
 
 
 RULES = {"lvq1": lvq1, "olvq1": olvq1, "lvq2": lvq2, "lvq2.1": lvq21, "lvq3": lvq3}

@@ -4,12 +4,13 @@ Distances come from differences, never from ‖x‖² − 2x·m + ‖m‖², so 
 Ties go to the lowest index.
 """
 
+import math
+
 import numpy as np
 
 from ._checks import FloatArray, IntArray
-from .compiling import compiled
+from .compiling import compilable, compiled
 
-_BLOCK = 128
 _NOWHERE = np.uint64(2**64 - 1)
 
 
@@ -36,32 +37,37 @@ def squared_distances(x: FloatArray, columns: FloatArray, D: FloatArray) -> None
 
 
 @compiled
-def nearest(D: FloatArray, labels: IntArray | None = None, k: int = 0, right: bool = True) -> int:
-    """The index of the least distance: of all, or among the labels that are (or are not) k."""
-    # Numbers ≥ 0 sort as their bits do, and only whole numbers are compared several at once.
-    least = _NOWHERE
+def nearest(D: FloatArray, keys: IntArray | None = None, key: int = -1, equal: bool = False) -> int:
+    """The index of the least distance among those whose key equals `key`, or differs from it.
+
+    The keys are the indices unless given, so nearest(D) searches all, nearest(D, None, i) all but
+    i, and nearest(D, labels, k, True) class k.
+    """
+    winner, least = len(D) - 1, _NOWHERE
+    if len(D) < 32:
+        for i in range(len(D)):
+            rank = _rank(D[i], ((i if keys is None else keys[i]) == key) == equal)
+            winner, least = (i, rank) if rank < least else (winner, least)
+        return winner
+    for i in range(len(D)):  # two passes, each of which takes several at once
+        least = min(least, _rank(D[i], ((i if keys is None else keys[i]) == key) == equal))
     for i in range(len(D)):
-        bits = np.float64(D[i]).view(np.uint64)
-        if labels is not None:
-            bits = bits if (labels[i] == k) == right else _NOWHERE
-        least = min(least, bits)
-    winner = len(D) - 1
-    for i in range(len(D)):
-        found = np.float64(D[i]).view(np.uint64) == least
-        if labels is not None:
-            found &= (labels[i] == k) == right
-        winner = min(winner, i if found else len(D))
+        rank = _rank(D[i], ((i if keys is None else keys[i]) == key) == equal)
+        winner = min(winner, i if rank == least else len(D))
     return winner
+
+
+@compilable
+def _rank(distance: float, counts: bool) -> np.uint64:
+    """Numbers ≥ 0 sort as their bits do, and whole numbers are compared much faster."""
+    return np.float64(distance).view(np.uint64) | np.uint64(counts - 1)
 
 
 @compiled
 def two_nearest(D: FloatArray) -> tuple[int, int]:
     """The indices of the least distance and of the next."""
     first = nearest(D)
-    least, D[first] = D[first], np.nan  # NaN's bits sort after every number's
-    second = nearest(D)
-    D[first] = least
-    return first, second
+    return first, nearest(D, None, first)
 
 
 @compiled
@@ -80,12 +86,11 @@ def nearest_of_each_class(D: FloatArray, labels: IntArray, winners: IntArray) ->
         winners[k] = winner
 
 
-def nearest_to_rows(X: FloatArray, prototypes: FloatArray) -> tuple[IntArray, FloatArray]:
-    """For each row of X, the index of the nearest prototype and the squared distance to it."""
-    winners, least = np.zeros(len(X), np.intp), np.full(len(X), np.inf)
-    block, D = np.zeros((X.shape[1], _BLOCK)), np.empty(_BLOCK)
-    _search_blocks(read_only(X), read_only(prototypes), block, D, winners, least)
-    return winners, least
+def aligned(*shape: int) -> FloatArray:
+    """Zeros that begin on a cache line of eight numbers, where the search reads them fastest."""
+    memory = np.zeros(math.prod(shape) + 8)
+    start = -memory.ctypes.data % 64 // 8
+    return memory[start : start - 8].reshape(shape)
 
 
 def read_only(table: FloatArray) -> FloatArray:
@@ -93,25 +98,3 @@ def read_only(table: FloatArray) -> FloatArray:
     view = np.ascontiguousarray(table, dtype=float).view()
     view.flags.writeable = False
     return view
-
-
-@compiled
-def _search_blocks(
-    X: FloatArray,
-    prototypes: FloatArray,
-    block: FloatArray,
-    D: FloatArray,
-    all_winners: IntArray,
-    all_least: FloatArray,
-) -> None:
-    """The roles turned round: each prototype is measured against a block of rows at once."""
-    for start in range(0, len(X), len(D)):
-        stop = start + len(D)
-        rows, winners, least = X[start:stop], all_winners[start:stop], all_least[start:stop]
-        for i in range(len(rows)):
-            for j in range(len(block)):
-                block[j, i] = rows[i, j]
-        for p in range(len(prototypes)):
-            squared_distances(prototypes[p], block, D)
-            for i in range(len(rows)):
-                winners[i], least[i] = (p, D[i]) if D[i] < least[i] else (winners[i], least[i])

@@ -13,9 +13,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from tqdm import tqdm
 
 from ._checks import FloatArray, IntArray, as_samples, as_table, require_memory
-from .codebook import Codebook
+from .codebook import Codebook, make_codebook
 from .kmeans import class_centres
-from .nearest import nearest_to_rows, read_only
+from .nearest import read_only
+from .prediction import nearest_to_rows, winners_of_rows
 from .training import Step, Trainer, batches
 
 _WIDEST = 1e60  # squared distances, and their squares, must stay within floating point
@@ -51,7 +52,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         scale = self._feature_scale(samples)
         start, start_classes = self._start(samples, k, classes, start_rng, scale)
-        trainer = self._trainer(_codebook(start, start_classes), scale)
+        trainer = self._trainer(make_codebook(start, start_classes), scale)
         recorded = self._recorded_steps(int(self.epochs) * len(samples), trainer)
         self.classes_, self.prototype_labels_ = classes, classes[start_classes]
         self.initial_prototypes_, self.n_steps_ = start, 0
@@ -86,7 +87,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if label not in classes.tolist():
             raise ValueError(f"no prototype has the sample's label {label!r}")
         k = np.array([classes.tolist().index(label)])
-        trainer = self._trainer(_codebook(start, start_classes), np.ones(len(sample)))
+        trainer = self._trainer(make_codebook(start, start_classes), np.ones(len(sample)))
         return trainer.record(read_only(sample[None]), k, 0, 0, 1, label)
 
     def _trainer(self, book: Codebook, scale: FloatArray) -> Trainer:
@@ -100,7 +101,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.prototypes_ = trainer.book.prototypes.copy()
 
     def _nearest(self, X: FloatArray) -> IntArray:
-        return nearest_to_rows(*self._mapped(X, self.prototypes_, 0))[0]
+        return winners_of_rows(*self._mapped(X, self.prototypes_, 0))
 
     def _mapped(self, X: FloatArray, m: FloatArray, k: int) -> tuple[FloatArray, FloatArray]:
         """Samples and prototypes in the space where class k's distance is Euclidean."""
@@ -222,10 +223,6 @@ def check_number(
 def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
-
-
-def _codebook(prototypes: FloatArray, labels: IntArray) -> Codebook:
-    return Codebook(prototypes.copy(order="F"), labels, np.empty(len(labels)))
 
 
 def _labelled(prototypes: ArrayLike, labels: ArrayLike) -> tuple[FloatArray, NDArray[Any]]:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ._checks import FloatArray, IntArray
 from .codebook import Codebook, measure_euclidean
@@ -84,9 +85,19 @@ def batches(n: int, epochs: int, size: int, rng: np.random.Generator | None) -> 
     for epoch in range(0, epochs, together):
         orders = np.tile(np.arange(n), (min(together, epochs - epoch), 1))
         if rng is not None:
-            rng.permuted(orders, axis=1, out=orders)
+            _shuffle(orders, rng.integers(2**32, size=orders.shape, dtype=np.uint32))
         for start in range(0, orders.size, size):
             yield orders.ravel()[start : start + size]
+
+
+@compiled
+def _shuffle(orders: IntArray, draws: NDArray[np.uint32]) -> None:
+    """Fisher and Yates's shuffle of each row. NumPy's own takes a fifth of a small step's time."""
+    for epoch in range(len(orders)):
+        order = orders[epoch]
+        for i in range(len(order)):
+            j = draws[epoch, i] * (i + 1) >> 32
+            order[i], order[j] = order[j], order[i]
 
 
 def _loop(rule: Rule, measure: Measure, version: str = "") -> Loop:

@@ -30,13 +30,19 @@ from .separability import (
 )
 
 if TYPE_CHECKING:
+    from .datasets.tables import read_table
     from .gpd import GPD
     from .lvq import LVQ
     from .minimum_distance import MinimumDistanceClassifier
 
 # These stand on scikit-learn, numba or pandas, which take a second to load: the first figure
 # of a notebook should not wait for them.
-_LAZY = {"GPD": ".gpd", "LVQ": ".lvq", "MinimumDistanceClassifier": ".minimum_distance"}
+_LAZY = {
+    "GPD": ".gpd",
+    "LVQ": ".lvq",
+    "MinimumDistanceClassifier": ".minimum_distance",
+    "read_table": ".datasets.tables",
+}
 
 __all__ = [
     "GPD",
@@ -68,6 +74,7 @@ __all__ = [
     "polynomial_features",
     "pooled_covariance",
     "principal_axes",
+    "read_table",
     "rival_shares",
     "separable_labellings",
     "separate",

@@ -9,9 +9,9 @@ from typing import Literal
 
 import numpy as np
 import scipy
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ._checks import FloatArray
+from ._checks import FloatArray, IntArray
 
 Form = Literal["literal", "ratio", "difference"]
 
@@ -25,7 +25,7 @@ def misclassification(
     ratio        −ln g_k + ln of the same rivals' term: the same sign, and no units
     difference   −g_k + (1/η) ln [mean of exp(η gᵢ)], for a g of any sign, such as −distance²
     """
-    own, top, gaps = _split(g, k, form)
+    own, top, gaps, _ = _split(g, k, form)
     shortfall = _soft_maximum(gaps, eta)
     if form == "difference":
         return _minus(top, own) + shortfall
@@ -33,7 +33,9 @@ def misclassification(
         with np.errstate(divide="ignore"):
             return _minus(np.log(top), np.log(own)) + shortfall
     with np.errstate(invalid="ignore"):
-        d = top * np.exp(shortfall) - own
+        d: FloatArray = top * np.exp(shortfall) - own
+    if np.isfinite(top).all():
+        return d
     # Where a rival is infinite it wins, unless g_k is infinite too: then the mean decides.
     limit = np.where(np.isinf(own), np.where(shortfall == 0, 0.0, -np.inf), np.inf)
     return np.where(np.isinf(top), limit, d)[()]
@@ -46,10 +48,11 @@ def rival_shares(
 
     In the difference form exp(η gᵢ) stands for gᵢ^η. Rivals that tie share equally.
     """
-    _, _, gaps = _split(g, k, form)
+    _, _, gaps, true = _split(g, k, form)
     _check_eta(eta)
     with np.errstate(invalid="ignore", over="ignore"):
-        powers = np.where(gaps == 0, 1.0, np.nan_to_num(np.exp(eta * gaps)))
+        powers = np.where(gaps == 0, 1.0, np.exp(eta * gaps))
+    powers.put(true, 0.0)
     shares: FloatArray = powers / powers.sum(axis=0)
     return np.moveaxis(shares, 0, -1)
 
@@ -73,49 +76,58 @@ def sigmoid_loss(d: ArrayLike, xi: float = 1.0) -> FloatArray:
 
 def _soft_maximum(gaps: FloatArray, eta: float) -> FloatArray:
     """(1/η) ln mean exp(η · gap). No gap is above 0, so nothing overflows at large η, and
-    expm1 and log1p keep the digits that exp and log would lose at small η."""
+    expm1 and log1p keep the digits that exp and log would lose at small η. Overwrites the gaps."""
     _check_eta(eta)
     if eta == np.inf:
         return np.zeros(gaps.shape[1:])
     with np.errstate(over="ignore"):
-        mean = np.nansum(np.expm1(eta * gaps), axis=0) / (len(gaps) - 1)
+        gaps *= eta
+        mean = np.expm1(gaps, out=gaps).sum(axis=0) / (len(gaps) - 1)
         result: FloatArray = np.log1p(mean) / eta
     return result
 
 
-def _split(g: ArrayLike, k: ArrayLike, form: Form) -> tuple[FloatArray, FloatArray, FloatArray]:
-    """g_k, the best rival's g, and each class's gap to that rival (NaN for the true class)."""
+def _split(
+    g: ArrayLike, k: ArrayLike, form: Form
+) -> tuple[FloatArray, FloatArray, FloatArray, IntArray]:
+    """g_k, the best rival's g, each rival's gap to it, and the true class's place among the gaps.
+
+    The true class has the gap 0, which adds nothing to a sum of expm1.
+    """
     if form not in ("literal", "ratio", "difference"):
         raise ValueError(f"form must be 'literal', 'ratio' or 'difference', not {form!r}")
-    g, own, is_true = _by_class(g, k)
+    g, own, true = _by_class(g, k)
     if form != "difference" and g.min(initial=0.0) < 0:
         raise ValueError(
             f"g holds the negative value {g.min():g}, but equation 11 needs g ≥ 0; "
             "form='difference' takes discriminants of any sign"
         )
-    rivals = np.where(is_true, np.nan, g)
-    top = np.fmax.reduce(rivals, axis=0)
-    if form == "difference":
-        return own, top, _minus(rivals, top)
-    with np.errstate(divide="ignore"):
-        return own, top, _minus(np.log(rivals), np.log(top))
+    g.put(true, -np.inf)
+    top = g.max(axis=0)
+    g.put(true, top)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        g, best = (g, top) if form == "difference" else (np.log(g, out=g), np.log(top))
+        g -= best
+    if not np.isfinite(best).all():
+        g[np.isnan(g)] = 0.0  # Equal infinities cancel.
+    return own, top, g, true
 
 
-def _by_class(g: ArrayLike, k: ArrayLike) -> tuple[FloatArray, FloatArray, NDArray[np.bool_]]:
-    """g with the classes first (NumPy sums whole rows far faster than short ones), g_k, and
-    which entries belong to the true class."""
+def _by_class(g: ArrayLike, k: ArrayLike) -> tuple[FloatArray, FloatArray, IntArray]:
+    """A copy of g with the classes first (NumPy sums whole rows far faster than short ones),
+    g_k, and the flat indices of g_k in that copy."""
     g, k = np.asarray(g, dtype=float), np.asarray(k)
     if g.ndim == 0 or g.shape[-1] < 2:
         raise ValueError(f"g needs two or more classes along its last axis, not shape {g.shape}")
-    if np.isnan(g).any():
+    if np.isnan(g.max(initial=0.0)):
         raise ValueError("g holds NaN")
     if k.shape not in [(), g.shape[:-1]]:
         raise ValueError(f"k has shape {k.shape}, but g has rows of shape {g.shape[:-1]}")
     if k.size and (k.dtype.kind not in "iu" or k.min() < 0 or k.max() >= g.shape[-1]):
         raise ValueError(f"k must hold class indices, whole numbers from 0 to {g.shape[-1] - 1}")
-    g = np.ascontiguousarray(np.moveaxis(g, -1, 0))
-    k = np.broadcast_to(k, g.shape[1:]).astype(np.intp)
-    return g, np.take_along_axis(g, k[None], axis=0)[0], np.equal.outer(np.arange(len(g)), k)
+    g = g.transpose(-1, *range(g.ndim - 1)).copy()
+    true = k.astype(np.intp) * g[0].size + np.arange(g[0].size).reshape(g.shape[1:])
+    return g, g.take(true), true
 
 
 def _minus(a: FloatArray, b: FloatArray) -> FloatArray:

@@ -86,10 +86,13 @@ class GPD(PrototypeClassifier):
         require_memory(3 * n_matrices * len(scale) ** 2, "The learned matrices")
         metric = start_metric(np.tile(np.diag(scale), (n_matrices, 1, 1)), book)
 
-        def tidy() -> None:
-            # The ratio form is blind to a factor common to all matrices, which would drift to 0.
+        def tidy(low: FloatArray, high: FloatArray) -> None:
+            # The loss is blind to two drifts, which a long run would carry to overflow: of all
+            # matrices by a common factor, and of a prototype in a direction that Ω ignores.
             if self.form == "ratio" and metric.columns.any():
                 metric.columns[:] *= scale.max() / np.abs(metric.columns).max()
+                margin = (high - low) / 2
+                book.prototypes.clip(low - margin, high + margin, out=book.prototypes)
             map_prototypes(metric, book)
 
         settings = settings._replace(metric=metric)

@@ -29,7 +29,7 @@ class LVQ(PrototypeClassifier):
 
     def __init__(
         self,
-        rule: str | Rule = "olvq1",
+        rule: str | Rule = "lvq1",
         *,
         prototypes_per_class: int = 3,
         learning_rate: float | None = None,

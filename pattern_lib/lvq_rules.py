@@ -78,7 +78,7 @@ def shift_border(
 def in_window(D_1: float, D_2: float, window: float) -> bool:
     """min(d₁/d₂, d₂/d₁) > (1 − w)/(1 + w), given the squares D = d². It takes arrays too."""
     limit = ((1 - window) / (1 + window)) ** 2
-    return (D_1 > limit * D_2) & (D_2 > limit * D_1)
+    return (limit * D_2 < D_1) & (limit * D_1 < D_2)
 
 
 RULES = {"lvq1": lvq1, "olvq1": olvq1, "lvq2": lvq2, "lvq2.1": lvq21, "lvq3": lvq3}

@@ -57,11 +57,19 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.classes_, self.prototype_labels_ = classes, classes[start_classes]
         self.initial_prototypes_, self.n_steps_ = start, 0
         self.history_: list[Step] = []
+        box = _box(samples, start)
         try:
-            self._train(trainer, samples, k, order_rng if self.shuffle else None, recorded)
+            self._train(trainer, samples, k, order_rng if self.shuffle else None, recorded, box)
         finally:
             self._keep(trainer)
-        self._warn_if_diverged(samples)
+            self.strays_ = _strays(self.prototypes_, *box)
+        if len(self.strays_):
+            warnings.warn(
+                f"Training diverged: {len(self.strays_)} of {len(start)} prototypes left the "
+                "data. Try fewer epochs, a lower learning_rate, or the default rule.",
+                DivergenceWarning,
+                stacklevel=2,
+            )
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
@@ -167,6 +175,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         k: IntArray,
         rng: np.random.Generator | None,
         recorded: IntArray,
+        box: tuple[FloatArray, FloatArray],
     ) -> None:
         T = int(self.epochs) * len(X)
         trainer.run(X, k, k[:0], 0, T)  # compile now, so that the bar does not count the wait
@@ -188,23 +197,8 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                     self.history_.append(trainer.record(X, k, row, first + i, T, label))
                 trainer.run(X, k, rows[done:], first + done, T)
                 self.n_steps_ += len(rows)
-                trainer.tidy()
+                trainer.tidy(*box)
                 bar.update(len(rows))
-
-    def _warn_if_diverged(self, X: FloatArray) -> None:
-        """A prototype has left the data if it is farther from their box than the box is wide."""
-        low = np.minimum(X.min(axis=0), self.initial_prototypes_.min(axis=0))
-        high = np.maximum(X.max(axis=0), self.initial_prototypes_.max(axis=0))
-        outside = self.prototypes_ - np.clip(self.prototypes_, low, high)
-        near = np.hypot.reduce(outside, axis=1, initial=0) <= np.hypot.reduce(high - low)
-        self.strays_ = np.flatnonzero(~near)
-        if len(self.strays_):
-            warnings.warn(
-                f"Training diverged: {len(self.strays_)} of {len(outside)} prototypes left the "
-                "data. Try fewer epochs, a lower learning_rate, or the default rule.",
-                DivergenceWarning,
-                stacklevel=3,
-            )
 
 
 def check_number(
@@ -237,6 +231,17 @@ def _encode(labels: NDArray[Any], name: str) -> tuple[NDArray[Any], IntArray]:
     if len(classes) < 2:
         raise ValueError(f"{name} holds only one class, {classes.tolist()[0]!r}; two are needed")
     return classes, indices
+
+
+def _box(X: FloatArray, start: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """The low and high corners of the box around the data and the starting prototypes."""
+    return np.minimum(X.min(0), start.min(0)), np.maximum(X.max(0), start.max(0))
+
+
+def _strays(prototypes: FloatArray, low: FloatArray, high: FloatArray) -> IntArray:
+    """The prototypes that are farther from the box than its diagonal is long, or are NaN."""
+    outside = np.abs(prototypes - np.clip(prototypes, low, high))
+    return np.flatnonzero(~(np.hypot.reduce(outside, axis=1) <= np.hypot.reduce(high - low)))
 
 
 def _check_extent(X: FloatArray) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.transforms import Transform
 from numpy.typing import ArrayLike
 
 from .._checks import FloatArray
@@ -20,7 +21,6 @@ class Handle(Artist):
     def __init__(self, ax: Axes, point: ArrayLike, name: str, move: Move) -> None:
         super().__init__()
         self.point, self.name, self._move = np.asarray(point, dtype=float), name, move
-        self._to_figure = ax.transData - ax.figure.transFigure
         self._ax = ax
 
     @property
@@ -32,6 +32,11 @@ class Handle(Artist):
         """The values that change when the ring is dragged to a place in the figure."""
         x, y = self._to_figure.inverted().transform(self._within_axes(place))
         return self._move(float(x), float(y))
+
+    @property
+    def _to_figure(self) -> Transform:
+        """Made afresh each time, because it holds the pixel density of the moment."""
+        return self._ax.transData - self._ax.figure.transFigure
 
     def _within_axes(self, place: ArrayLike) -> FloatArray:
         box = self._ax.get_position()

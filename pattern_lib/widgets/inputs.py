@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets
 
-from ..figures.controls import Control, Ladder, Menu, Player, Slider, Switch
+from ..figures.controls import Control, Ladder, Menu, Player, Points, Slider, Switch
 from ..figures.style import number
 
 PLAYER_INTERVAL_MS = 250
@@ -13,28 +13,22 @@ PLAYER_INTERVAL_MS = 250
 
 def input_for(control: Control, value: Any) -> ipywidgets.Widget | None:
     """The widget that holds a control's value. Points have none: they are moved on the figure."""
+    if isinstance(control, Points):
+        return None
+    common = {"value": value, "description": control.label, "tooltip": control.label}
     match control:
         case Slider():
             kind = ipywidgets.IntSlider if control.whole else ipywidgets.FloatSlider
-            return kind(
-                value,
-                min=control.low,
-                max=control.high,
-                step=control.step,
-                description=control.label,
-                readout_format=f".{control.decimals}f",
-            )
+            scale = {"min": control.low, "max": control.high, "step": control.step}
+            return kind(**common, **scale, readout_format=f".{control.decimals}f")
         case Ladder():
             options = [(number(option), option) for option in control.options]
-            return ipywidgets.SelectionSlider(
-                options=options, value=value, description=control.label
-            )
+            return ipywidgets.SelectionSlider(**common, options=options)
         case Menu():
             options = [(str(option), option) for option in control.options]
-            return ipywidgets.Dropdown(options=options, value=value, description=control.label)
+            return ipywidgets.Dropdown(**common, options=options)
         case Switch():
-            return ipywidgets.Checkbox(value, description=control.label, indent=False)
-    return None
+            return ipywidgets.Checkbox(**common, indent=False)
 
 
 def with_buttons(control: Control, widget: ipywidgets.Widget) -> ipywidgets.Widget:

@@ -86,7 +86,7 @@ def figure_2_3(figure: Figure) -> Update:
 def _threshold_on_curve(ax: Axes, level: float, edge: float, x: float, value: float) -> None:
     """A threshold, the interval from −edge to edge where the curve is below it, and one sample."""
     (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
-    look = _SECOND_REGION | {"edgecolor": GREY, "linewidth": 0.8}
+    look: dict[str, Any] = _SECOND_REGION | {"edgecolor": GREY, "linewidth": 0.8}
     ax.add_artist(Rectangle((-edge, 2 * bottom), 2 * edge, 2 * (top - bottom), **look))
     height = max(level, 2 * bottom)  # −∞ is out of sight
     draw.line(ax, [(left, height), (right, height)], label="threshold", **_DASHED)
@@ -115,7 +115,7 @@ def figure_2_4(figure: Figure) -> Update:
         ax.set_facecolor(tint(colour(0)))
     y_space.axhline(0, color=GREY, linewidth=0.6)
     draw.line(y_space, [(y, CIRCULAR.hyperplane([y]).item()) for y in (0, 2)])
-    inside = _SECOND_REGION | _DASHED | {"edgecolor": INK}
+    inside: dict[str, Any] = _SECOND_REGION | _DASHED | {"edgecolor": INK}
 
     def update(delta: float, scale: float, offset: float) -> str:
         X, classes = circular_classes(scale, offset)

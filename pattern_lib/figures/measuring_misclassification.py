@@ -134,10 +134,9 @@ def misclassification_map(figure: Figure) -> Update:
 
         draw.bands(ax, d, _LEVELS)
         draw.level_lines(ax, d, edgecolor=PURPLE, linewidth=2.4, label="dₖ = 0")
-        edge = {"linestyle": "--", "linewidth": 1.3, "label": "true boundary of ω₁"}
-        draw.level_lines(ax, partial(d, eta=np.inf), **edge)
+        draw.level_lines(ax, partial(d, eta=np.inf), linestyle="--", label="true boundary of ω₁")
         for k in range(4):
-            own = MAP_LABELS == k
+            own = np.equal(MAP_LABELS, k)
             draw.prototypes(ax, prototypes[own], MAP_LABELS[own], label=class_name(k))
         draggable(ax, "prototypes", prototypes, [f"A prototype of ω{k + 1}" for k in MAP_LABELS])
 

@@ -47,13 +47,13 @@ _SETTINGS: dict[Any, Any] = {
 }
 
 # Some JupyterLab versions run widget callbacks on a second thread, and matplotlib has one state.
-_LOCK = threading.RLock()
+LOCK = threading.RLock()
 
 
 @contextmanager
 def book_style() -> Iterator[None]:
     """Draw in the book's style, one thread at a time, and leave the reader's settings alone."""
-    with _LOCK, matplotlib.rc_context(_SETTINGS):
+    with LOCK, matplotlib.rc_context(_SETTINGS):
         yield
 
 

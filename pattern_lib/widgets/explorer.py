@@ -11,7 +11,7 @@ from IPython.display import display
 from ..figures.controls import Slider
 from ..figures.scenes import Scene
 from ..figures.stills import Still
-from ..figures.style import book_style
+from ..figures.style import LOCK
 from .inputs import family, input_for, with_buttons
 from .reruns import close_on_rerun
 from .screen import Screen, asset
@@ -54,7 +54,7 @@ class Explorer:
 
     def set(self, **values: Any) -> None:
         """Move controls from Python, with one redraw for all of them."""
-        with book_style():
+        with LOCK:
             self._values = self.scene.checked(self._values | values)
             self._setting = True
             try:
@@ -95,7 +95,7 @@ class Explorer:
             widget.close()
 
     def _redraw(self) -> None:
-        with book_style():
+        with LOCK:
             try:
                 self.sentence, self.error = self._stage.show(self.values), None
                 self._screen.present(self._stage, self.sentence)
@@ -109,14 +109,14 @@ class Explorer:
         self._screen.report(self.sentence)
 
     def _on_input(self, name: str, value: Any) -> None:
-        with book_style():
+        with LOCK:
             if not self._setting:
                 self._values = self.scene.checked(self._values | {name: value})
                 self._redraw()
 
     def _on_handle(self, _: Screen, message: dict[str, Any], __: object) -> None:
         try:
-            with book_style():
+            with LOCK:
                 self.move_handle(**message)
         except Exception as error:
             self._fail(error)

@@ -1,7 +1,9 @@
-"""Refresh all that is generated: the notebooks' outputs and figures/.
+"""Refresh all that is generated: the notebooks' outputs, the blank sheets and figures/.
 
 python tools/build.py                              everything
 python tools/build.py figure_2_3 chapters/02*      only these figures and notebooks
+
+A notebook in a folder named solutions is a sheet. Its blank copy goes to the folder exercises.
 """
 
 import argparse
@@ -21,9 +23,8 @@ NOTEBOOK_METADATA = {
 }
 
 
-def build_notebook(path: Path) -> None:
+def run_and_save(notebook: nbformat.NotebookNode, path: Path) -> None:
     """Run a notebook from top to bottom, and save what can be seen without a kernel."""
-    notebook = nbformat.read(path, as_version=4)
     NotebookClient(
         notebook,
         timeout=300,
@@ -38,6 +39,27 @@ def build_notebook(path: Path) -> None:
         if cell.cell_type == "code":
             cell.outputs = [out for out in cell.outputs if WIDGET_VIEW not in out.get("data", {})]
     nbformat.write(notebook, path)
+
+
+def build_notebook(path: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    if path.resolve().parent.name == "solutions":
+        build_sheet(notebook, path.resolve())
+    else:
+        run_and_save(notebook, path)
+
+
+def build_sheet(solutions: nbformat.NotebookNode, path: Path) -> None:
+    from sheets import blank_copy, label
+
+    label(solutions)
+    blank = blank_copy(solutions)
+    run_and_save(solutions, path)
+    exercises = path.parent.with_name("exercises")
+    exercises.mkdir(exist_ok=True)
+    for module in path.parent.glob("*.py"):  # an instructor's own exercises
+        (exercises / module.name).write_bytes(module.read_bytes())
+    run_and_save(blank, exercises / path.name)
 
 
 def build_figure(name: str) -> None:
@@ -59,7 +81,8 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("targets", nargs="*", help="names of figures, or paths of notebooks")
-    everything = [*map(str, sorted(ROOT.glob("chapters/*.ipynb"))), *gallery()]
+    notebooks = [*ROOT.glob("chapters/*.ipynb"), *ROOT.glob("chapters/solutions/*.ipynb")]
+    everything = [*map(str, sorted(notebooks)), *gallery()]
     targets = parser.parse_args().targets or everything
     for target in targets:
         if target not in gallery() and not (target.endswith(".ipynb") and Path(target).is_file()):

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ._checks import FloatArray, IntArray, require_memory
 from .codebook import Codebook
-from .gpd_rules import FORMS, Settings, gpd, gpd_with_metric
+from .gpd_rules import FORMS, Fence, Settings, gpd, gpd_with_metric
 from .learned_metric import map_prototypes, measure_learned, start_metric
 from .measures import Form
 from .prototype_classifier import PrototypeClassifier, check_choice, check_number
@@ -36,10 +36,10 @@ class GPD(PrototypeClassifier):
         *,
         form: Form = "ratio",
         metric: str = "euclidean",
-        xi: float = 6.0,
+        xi: float = 5.0,
         prototypes_per_class: int = 3,
-        learning_rate: float = 0.1,
-        metric_rate: float = 0.3,
+        learning_rate: float = 0.2,
+        metric_rate: float = 0.2,
         epochs: int = 30,
         init: str | tuple[ArrayLike, ArrayLike] = "kmeans",
         shuffle: bool = True,
@@ -61,7 +61,7 @@ class GPD(PrototypeClassifier):
         self.progress = progress
         self.random_state = random_state
 
-    def _trainer(self, book: Codebook, scale: FloatArray) -> Trainer:
+    def _trainer(self, book: Codebook, scale: FloatArray, X: FloatArray | None = None) -> Trainer:
         check_choice("form", self.form, FORMS)
         check_choice("metric", self.metric, ["euclidean", "learned", "learned_per_class"])
         if not (isinstance(self.eta, Real) and self.eta > 0):
@@ -76,6 +76,7 @@ class GPD(PrototypeClassifier):
             xi=float(self.xi),
             winners=np.zeros(n_classes, np.intp),
             slopes=np.zeros(n_classes),
+            fence=_fence(X if self.form == "ratio" else None, book.prototypes, scale),
             metric_rate=check_number("metric_rate", self.metric_rate, 0),
             metric=None,
         )
@@ -86,13 +87,10 @@ class GPD(PrototypeClassifier):
         require_memory(3 * n_matrices * len(scale) ** 2, "The learned matrices")
         metric = start_metric(np.tile(np.diag(scale), (n_matrices, 1, 1)), book)
 
-        def tidy(low: FloatArray, high: FloatArray) -> None:
-            # The loss is blind to two drifts, which a long run would carry to overflow: of all
-            # matrices by a common factor, and of a prototype in a direction that Ω ignores.
+        def tidy() -> None:
+            # The ratio form is blind to a factor common to all matrices, which would drift to 0.
             if self.form == "ratio" and metric.columns.any():
                 metric.columns[:] *= scale.max() / np.abs(metric.columns).max()
-                margin = (high - low) / 2
-                book.prototypes.clip(low - margin, high + margin, out=book.prototypes)
             map_prototypes(metric, book)
 
         settings = settings._replace(metric=metric)
@@ -120,3 +118,13 @@ class GPD(PrototypeClassifier):
             return super()._nearest(X)
         winners, D = self._by_class(X)
         return np.asarray(winners[np.arange(len(X)), D.argmin(axis=1)])
+
+
+def _fence(X: FloatArray | None, start: FloatArray, scale: FloatArray) -> Fence:
+    """A ball about the mean that holds X and the start with room to spare; without X, no limit."""
+    if X is None:
+        return Fence(np.zeros(len(scale)), scale, np.inf)
+    centre = X.mean(axis=0)
+    parts = [start, *np.array_split(X, min(X.size // 2**16 + 1, len(X)))]
+    farthest = max(np.square((part - centre) * scale).sum(axis=1).max() for part in parts)
+    return Fence(centre, scale, 1.2**2 * float(farthest))

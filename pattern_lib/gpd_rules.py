@@ -19,12 +19,21 @@ _ON_A_PROTOTYPE = 1e-150  # a smaller D would overflow as 1/D²
 _NO_SAY = 1e-16  # a smaller share is lost in rounding beside the nearest rival's
 
 
+class Fence(NamedTuple):
+    """A ball around the data, in the units that training starts with."""
+
+    centre: FloatArray
+    scale: FloatArray
+    squared_radius: float
+
+
 class Settings(NamedTuple):
     form: int
     eta: float
     xi: float
     winners: IntArray  # the prototypes that move: the right class's winner, then the rivals'
     slopes: FloatArray  # ∂d_k/∂D for each of them
+    fence: Fence
     metric_rate: float
     metric: Any  # a learned Metric, or None
 
@@ -34,7 +43,7 @@ def gpd(x: FloatArray, k: int, book: Codebook, rate: float, settings: Settings) 
     """m −= ε ∂ℓ/∂m, which is m += 2ε ℓ′ · ∂d_k/∂D · (x − m), for each class's winner."""
     n, window = differentiate(k, book, settings)
     size = rate * step_size(n, window, settings)
-    for i in range(n):
+    for i in range(movers(n, book, settings)):
         pull(book.prototypes[settings.winners[i]], x, size * settings.slopes[i])
 
 
@@ -46,13 +55,14 @@ def gpd_with_metric(x: FloatArray, k: int, book: Codebook, rate: float, settings
     """
     metric, winners, slopes = settings.metric, settings.winners, settings.slopes
     n, window = differentiate(k, book, settings)
-    size = rate * step_size(n, window, settings)
+    size, n_movers = rate * step_size(n, window, settings), movers(n, book, settings)
     for i in range(n):
         x_image, image = metric.x_images[metric.owners[winners[i]]], metric.images[:, winners[i]]
         for j in range(len(x)):
             metric.z[i, j] = x_image[j] - image[j]
-        pull(book.prototypes[winners[i]], x, size * slopes[i])
-        pull(image, x_image, size * slopes[i])
+        if i < n_movers:
+            pull(book.prototypes[winners[i]], x, size * slopes[i])
+            pull(image, x_image, size * slopes[i])
     size = rate * settings.metric_rate * window * (4 if settings.form == RATIO else 2 * settings.xi)
     for i in range(n):
         squeeze(metric, metric.owners[winners[i]], metric.z[i], size * slopes[i])
@@ -109,8 +119,8 @@ def share_among_rivals(k: int, book: Codebook, settings: Settings) -> tuple[int,
         return 2, 0.0
     nearest_of_each_class(D, book.labels, winners)
     winners[0], winners[k] = winners[k], winners[0]
-    place = book.labels[wrong] or k
-    winners[1], winners[place] = wrong, winners[1] if place > 1 else wrong
+    place = book.labels[wrong] or k  # class 0's winner has just gone to place k
+    winners[1], winners[place] = winners[place], winners[1]
     n, total, shares[1] = 2, 1.0, 1.0
     for i in range(2, len(winners)):
         if settings.form == DIFFERENCE:
@@ -123,6 +133,19 @@ def share_among_rivals(k: int, book: Codebook, settings: Settings) -> tuple[int,
     for i in range(1, n):
         shares[i] /= total
     return n, log(total / (len(winners) - 1)) / eta
+
+
+@compilable
+def movers(n: int, book: Codebook, settings: Settings) -> int:
+    """All n winners move; but only the right one does if the nearest rival is past the fence.
+
+    From far away every sample has ℓ = ½. So where half the samples are misclassified, the
+    gradient alone would carry all the prototypes off.
+    """
+    m, fence, D = book.prototypes[settings.winners[1]], settings.fence, 0.0
+    for j in range(len(m)):
+        D += ((m[j] - fence.centre[j]) * fence.scale[j]) ** 2
+    return min(n, 1) if fence.squared_radius < D else n
 
 
 @compilable

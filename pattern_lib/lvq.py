@@ -5,9 +5,10 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._checks import FloatArray
-from .codebook import Codebook
-from .lvq_rules import RULES, Settings, olvq1
+from ._checks import FloatArray, IntArray
+from .codebook import Codebook, make_codebook
+from .lvq_rules import RULES, Settings, lvq1, lvq2, olvq1
+from .prediction import winners_of_rows
 from .prototype_classifier import PrototypeClassifier, check_choice, check_number
 from .training import Rule, Trainer
 
@@ -15,7 +16,8 @@ from .training import Rule, Trainer
 class LVQ(PrototypeClassifier):
     """Prototypes that learn by one of Kohonen's rules. docs/training.md has more.
 
-    rule                   "lvq1", "olvq1", "lvq2", "lvq2.1", "lvq3", or a function like theirs
+    rule                   "lvq1", "olvq1", "lvq2", "lvq2.1", "lvq3", or a function like theirs;
+                           "auto" is LVQ1, but starts again with LVQ2 if LVQ1 makes things worse
     prototypes_per_class   a class with fewer distinct samples gets one for each
     learning_rate          α₀, which falls linearly to 0; None is 0.03, or 0.3 for OLVQ1
     window, epsilon        w of LVQ2, LVQ2.1 and LVQ3; ε of LVQ3
@@ -24,12 +26,12 @@ class LVQ(PrototypeClassifier):
     history                how many evenly spaced steps to keep in `history_`, or their numbers
     progress               whether a fit that passes two seconds shows a bar
 
-    After `fit`: prototypes_, prototype_labels_, initial_prototypes_, history_, strays_.
+    After `fit`: prototypes_, prototype_labels_, initial_prototypes_, history_, strays_, rule_.
     """
 
     def __init__(
         self,
-        rule: str | Rule = "lvq1",
+        rule: str | Rule = "auto",
         *,
         prototypes_per_class: int = 3,
         learning_rate: float | None = None,
@@ -54,10 +56,24 @@ class LVQ(PrototypeClassifier):
         self.progress = progress
         self.random_state = random_state
 
-    def _trainer(self, book: Codebook, scale: FloatArray) -> Trainer:
-        if not callable(self.rule):
-            check_choice("rule", self.rule, RULES)
-        rule = self.rule if callable(self.rule) else RULES[self.rule]
+    def _trainer(self, book: Codebook, scale: FloatArray, X: FloatArray | None = None) -> Trainer:
+        if callable(self.rule):
+            return self._trainer_for(self.rule, book)
+        check_choice("rule", self.rule, ["auto", *RULES])
+        return self._trainer_for(RULES.get(self.rule, lvq1), book)
+
+    def _second_attempt(self, X: FloatArray, k: IntArray, labels: IntArray) -> Trainer | None:
+        """LVQ1 diverges where half the samples are misclassified; LVQ2 holds together there."""
+
+        def errors(prototypes: FloatArray) -> int:
+            return int(np.count_nonzero(labels[winners_of_rows(X, prototypes)] != k))
+
+        start = self.initial_prototypes_
+        if self.rule == "auto" and (len(self.strays_) or errors(self.prototypes_) > errors(start)):
+            return self._trainer_for(lvq2, make_codebook(start, labels))
+        return None
+
+    def _trainer_for(self, rule: Rule, book: Codebook) -> Trainer:
         rate = 0.3 if rule is olvq1 else 0.03
         if self.learning_rate is not None:
             rate = check_number("learning_rate", self.learning_rate, 0, 1)
@@ -65,3 +81,7 @@ class LVQ(PrototypeClassifier):
         epsilon = check_number("epsilon", self.epsilon, 0, 1)
         rates = np.full(len(book.labels), rate)
         return Trainer(rule, book, rate, Settings(window, epsilon, rate, rates))
+
+    def _keep(self, trainer: Trainer) -> None:
+        super()._keep(trainer)
+        self.rule_ = next((name for name in RULES if RULES[name] is trainer.rule), self.rule)

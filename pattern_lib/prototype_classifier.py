@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
 from tqdm import tqdm
 
 from ._checks import FloatArray, IntArray, as_samples, as_table, require_memory
@@ -42,27 +42,36 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Train from the start. If interrupted, the model keeps what it has learned so far."""
         check_number("prototypes_per_class", self.prototypes_per_class, 1, whole=True)
         check_number("epochs", self.epochs, 0, whole=True)
-        samples, labels = validate_data(self, X, y, dtype=np.float64, order="C")
+        samples, labels = check_X_y(X, y, dtype=np.float64, order="C", estimator=self)
         check_classification_targets(labels)
         samples, (classes, k) = read_only(samples), _encode(labels, "y")
-        _check_extent(samples)
+        low, high = samples.min(axis=0), samples.max(axis=0)
+        _check_extent(low, high)
         # Separate streams, so that the order of the samples does not depend on the start.
         seeds = np.random.default_rng(self.random_state).integers(2**63, size=2)
-        start_rng, order_rng = map(np.random.default_rng, seeds)
-
         scale = self._feature_scale(samples)
-        start, start_classes = self._start(samples, k, classes, start_rng, scale)
-        trainer = self._trainer(make_codebook(start, start_classes), scale)
+        start, start_classes = self._start(
+            samples, k, classes, np.random.default_rng(seeds[0]), scale
+        )
+        trainer = self._trainer(make_codebook(start, start_classes), scale, samples)
         recorded = self._recorded_steps(int(self.epochs) * len(samples), trainer)
+        # Nothing is set until all is checked, so a refused fit leaves an earlier one whole.
+        validate_data(self, X, skip_check_array=True)
         self.classes_, self.prototype_labels_ = classes, classes[start_classes]
-        self.initial_prototypes_, self.n_steps_ = start, 0
-        self.history_: list[Step] = []
-        box = _box(samples, start)
-        try:
-            self._train(trainer, samples, k, order_rng if self.shuffle else None, recorded, box)
-        finally:
-            self._keep(trainer)
-            self.strays_ = _strays(self.prototypes_, *box)
+        self.initial_prototypes_ = start
+        box = np.minimum(low, start.min(axis=0)), np.maximum(high, start.max(axis=0))
+
+        def attempt(trainer: Trainer) -> None:
+            rng = np.random.default_rng(seeds[1]) if self.shuffle else None
+            try:
+                self._train(trainer, samples, k, rng, recorded)
+            finally:
+                self._keep(trainer)
+                self.strays_ = _strays(self.prototypes_, *box)
+
+        attempt(trainer)
+        if second := self._second_attempt(samples, k, start_classes):
+            attempt(second)
         if len(self.strays_):
             warnings.warn(
                 f"Training diverged: {len(self.strays_)} of {len(start)} prototypes left the "
@@ -98,8 +107,13 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         trainer = self._trainer(make_codebook(start, start_classes), np.ones(len(sample)))
         return trainer.record(read_only(sample[None]), k, 0, 0, 1, label)
 
-    def _trainer(self, book: Codebook, scale: FloatArray) -> Trainer:
+    def _trainer(self, book: Codebook, scale: FloatArray, X: FloatArray | None = None) -> Trainer:
+        """The rule and its settings, checked. A step by hand has no data X."""
         raise NotImplementedError
+
+    def _second_attempt(self, X: FloatArray, k: IntArray, labels: IntArray) -> Trainer | None:
+        """Another trainer to start again with, if the first has failed."""
+        return None
 
     def _feature_scale(self, X: FloatArray) -> FloatArray:
         """What each feature is multiplied by in the distance that training starts with."""
@@ -175,9 +189,9 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         k: IntArray,
         rng: np.random.Generator | None,
         recorded: IntArray,
-        box: tuple[FloatArray, FloatArray],
     ) -> None:
-        T = int(self.epochs) * len(X)
+        T, self.n_steps_ = int(self.epochs) * len(X), 0
+        self.history_: list[Step] = []
         trainer.run(X, k, k[:0], 0, T)  # compile now, so that the bar does not count the wait
         with tqdm(
             total=T,
@@ -197,7 +211,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                     self.history_.append(trainer.record(X, k, row, first + i, T, label))
                 trainer.run(X, k, rows[done:], first + done, T)
                 self.n_steps_ += len(rows)
-                trainer.tidy(*box)
+                trainer.tidy()
                 bar.update(len(rows))
 
 
@@ -233,21 +247,17 @@ def _encode(labels: NDArray[Any], name: str) -> tuple[NDArray[Any], IntArray]:
     return classes, indices
 
 
-def _box(X: FloatArray, start: FloatArray) -> tuple[FloatArray, FloatArray]:
-    """The low and high corners of the box around the data and the starting prototypes."""
-    return np.minimum(X.min(0), start.min(0)), np.maximum(X.max(0), start.max(0))
-
-
 def _strays(prototypes: FloatArray, low: FloatArray, high: FloatArray) -> IntArray:
     """The prototypes that are farther from the box than its diagonal is long, or are NaN."""
     outside = np.abs(prototypes - np.clip(prototypes, low, high))
     return np.flatnonzero(~(np.hypot.reduce(outside, axis=1) <= np.hypot.reduce(high - low)))
 
 
-def _check_extent(X: FloatArray) -> None:
-    extent = float(X.max()) - float(X.min())
+def _check_extent(low: FloatArray, high: FloatArray) -> None:
+    with np.errstate(over="ignore"):
+        extent = (high - low).max()
     if extent > _WIDEST or 0 < extent < 1 / _WIDEST:
         raise ValueError(
-            f"the values of X span {extent:.3g}; rescale them to span between "
+            f"the widest feature of X spans {extent:.3g}; rescale X to span between "
             f"{1 / _WIDEST:g} and {_WIDEST:g}"
         )

@@ -57,8 +57,7 @@ class Trainer:
     settings: Any
     measure: Measure = measure_euclidean
     omegas: FloatArray | None = None
-    # Called between batches, with the low and high corners of the box around the data.
-    tidy: Callable[[FloatArray, FloatArray], None] = lambda low, high: None
+    tidy: Callable[[], None] = lambda: None  # called between batches
 
     def run(self, X: FloatArray, y: IntArray, rows: IntArray, t: int, T: int) -> None:
         """Present the given rows as steps t, t + 1, … of T."""

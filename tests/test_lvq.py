@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+
+from pattern_lib import LVQ
+from pattern_lib.datasets import gaussian_classes
+from pattern_lib.lvq_rules import RULES, in_window
+from pattern_lib.prototype_classifier import DivergenceWarning
+
+LINE = [[0.0], [10.0], [30.0], [34.0]], ["a", "b", "b", "b"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "x", "label", "moves"),
+    [
+        ("lvq1", 4, "a", [0.4, 0, 0, 0]),
+        ("lvq1", 4, "b", [-0.4, 0, 0, 0]),
+        ("lvq1", 5, "b", [-0.5, 0, 0, 0]),  # a tie goes to the lowest index
+        ("lvq2.1", 4, "a", [0.4, 0.6, 0, 0]),
+        ("lvq2.1", 4, "b", [-0.4, -0.6, 0, 0]),
+        ("lvq2.1", 3.51, "a", [0.351, 0.649, 0, 0]),  # the window is 3.5 < x < 6.5
+        ("lvq2.1", 3.49, "a", [0, 0, 0, 0]),
+        ("lvq2.1", 6.51, "a", [0, 0, 0, 0]),
+        ("lvq2.1", 32, "a", [0, 0, 0, 0]),
+        ("lvq2.1", 32, "b", [0, 0, 0, 0]),
+        ("lvq2", 4, "a", [0, 0, 0, 0]),
+        ("lvq2", 4, "b", [-0.4, -0.6, 0, 0]),
+        ("lvq2", 3, "b", [0, 0, 0, 0]),
+        ("lvq3", 4, "a", [0.4, 0.6, 0, 0]),
+        ("lvq3", 30.5, "b", [0, 0, 0.005, -0.035]),  # both right, and outside the window
+        ("lvq3", 32, "a", [0, 0, 0, 0]),
+    ],
+)
+def test_one_step_by_hand(rule, x, label, moves):
+    step = LVQ(rule, learning_rate=0.1).step([x], label, *LINE)
+    np.testing.assert_allclose(step.moves.ravel(), moves, atol=1e-12)
+    assert step.moved.tolist() == np.flatnonzero(moves).tolist()
+
+
+def test_a_step_tells_its_distances_and_winners():
+    step = LVQ().step([7], "a", *LINE)
+    assert step.D.tolist() == [49, 9, 529, 729]
+    assert step.winners.tolist() == [1, 0]
+    assert (step.label, step.rate) == ("a", 0.03)
+
+
+@pytest.mark.parametrize(
+    ("x", "label", "message"),
+    [([1], "c", "label 'c'"), ([1, 2], "a", "1 feature"), ([[1], [2]], "a", "one sample")],
+)
+def test_a_bad_step_is_refused(x, label, message):
+    with pytest.raises(ValueError, match=message):
+        LVQ().step(x, label, *LINE)
+
+
+def test_the_window_takes_arrays():
+    x = np.array([3.4, 3.6, 6.4, 6.6])
+    assert in_window(x**2, (10 - x) ** 2, 0.3).tolist() == [False, True, True, False]
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_a_rule_run_by_python_equals_the_same_rule_compiled(name):
+    X, y = gaussian_classes([[0, 0], [2, 0], [1, 2]], np.eye(2), 30)
+    settings = {"learning_rate": 0.1, "epochs": 3}
+    by_python = LVQ(lambda *step: RULES[name](*step), **settings).fit(X, y)
+    np.testing.assert_array_equal(
+        by_python.prototypes_, LVQ(name, **settings).fit(X, y).prototypes_
+    )
+
+
+def test_a_rule_of_ones_own():
+    def attract_only(x, k, book, rate, settings):
+        winner = np.argmin(np.where(book.labels == k, book.D, np.inf))
+        book.prototypes[winner] += rate * (x - book.prototypes[winner])
+
+    model = LVQ(attract_only, learning_rate=0.5, init=([[0], [9]], [0, 1]), epochs=1, shuffle=False)
+    assert model.fit([[8], [1]], [0, 1]).prototypes_.tolist() == [[4], [7]]
+
+
+def test_a_rule_cannot_change_the_callers_data():
+    def careless(x, k, book, rate, settings):
+        x -= book.prototypes[0]
+
+    with pytest.raises(ValueError, match="read-only"):
+        LVQ(careless).fit(np.array([[0.0], [1.0]]), [0, 1])
+
+
+def test_lvq21_diverges_on_unequal_classes_and_says_so():
+    X, y = gaussian_classes([[0, 0], [2, 0]], np.eye(2), [450, 50])
+    with pytest.warns(DivergenceWarning, match="prototypes left the data"):
+        model = LVQ("lvq2.1", prototypes_per_class=1, epochs=500).fit(X, y)
+    assert np.abs(model.prototypes_[model.strays_]).max() > 10 * np.abs(X).max()
+    assert model.predict(X).shape == y.shape
+
+
+def test_the_default_is_lvq1_unless_that_fails():
+    for gap, rule in (1.5, "lvq1"), (0.2, "lvq2"):
+        X, y = gaussian_classes(gap * np.eye(5), np.eye(5), 300)
+        default, named = LVQ(history=3).fit(X, y), LVQ(rule).fit(X, y)
+        assert (default.rule_, len(default.history_)) == (rule, 3)
+        np.testing.assert_array_equal(default.prototypes_, named.prototypes_)
+    with pytest.warns(DivergenceWarning):
+        LVQ("lvq1").fit(X, y)
+
+
+@pytest.mark.parametrize(
+    "bad", [{"rule": "lvq4"}, {"learning_rate": 2}, {"window": -1}, {"epsilon": np.nan}]
+)
+def test_a_bad_parameter_is_named(bad):
+    with pytest.raises(ValueError, match=f"{next(iter(bad))} must be"):
+        LVQ(**bad).fit([[0], [1]], [0, 1])

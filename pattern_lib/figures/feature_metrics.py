@@ -112,7 +112,7 @@ def nearest_mean_regions(figure: Figure) -> Update:
 
     def update(metric: str, p: float, means: FloatArray, x: FloatArray) -> str:
         name = _NAMED_POWERS.get(p, metric) if metric == "Minkowski" else metric
-        options = METRICS[name] | {"p": p if name == "Minkowski" else None}
+        options: dict[str, Any] = METRICS[name] | {"p": p if name == "Minkowski" else None}
         distance: Distance = partial(distances, **options)
         remark = _regions(ax, name, distance, means)
         levels = np.array([0.5, 1, 1.5])

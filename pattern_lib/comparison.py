@@ -233,7 +233,10 @@ def choose(candidate: Candidate, X: FloatArray, y: IntArray, folds: IntArray) ->
 
 def trained(model: Any, X: FloatArray, y: IntArray) -> Any:
     """A fitted copy. A rule that diverges is judged like the others, by its errors."""
-    with warnings.catch_warnings(action="ignore", category=DivergenceWarning):
+    with (
+        warnings.catch_warnings(action="ignore", category=DivergenceWarning),
+        np.errstate(over="ignore"),
+    ):
         return clone(model).fit(X, y)
 
 

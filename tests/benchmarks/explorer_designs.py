@@ -1,0 +1,82 @@
+"""The kernel's side of the explorer benchmark: one scene, shown in three ways."""
+
+import contextlib
+from pathlib import Path
+
+import ipywidgets
+import nbformat
+import numpy as np
+from IPython import get_ipython
+from IPython.core.pylabtools import retina_figure
+from IPython.display import display
+from IPython.utils.capture import capture_output
+
+from pattern_lib.figures import Ladder, Points, Slider
+from pattern_lib.widgets import Explorer, explore
+from pattern_lib.widgets.inputs import input_for
+
+
+def explorers_of(path):
+    """Run a notebook out of sight, and return the scene and start of each explorer it shows."""
+    found = []
+    show = Explorer._ipython_display_
+    Explorer._ipython_display_ = lambda e: found.append((e.scene, e.values))
+    with capture_output(), contextlib.chdir(Path(path).parent):
+        shell = get_ipython()
+        for cell in nbformat.read(path, as_version=4).cells:
+            if cell.cell_type == "code":
+                shell.run_cell(cell.source).raise_error()
+    Explorer._ipython_display_ = show
+    return found
+
+
+def with_pattern_lib(scene, start):
+    display(explore(scene, **start))
+
+
+def with_interact(scene, start):
+    """A new figure for each move, as the inline backend would send it at twice the density."""
+    sliders, values = _sliders(scene, start)
+
+    def redraw(**_):
+        stage = scene.stage()
+        sentence = stage.show(values())
+        png, size = retina_figure(stage.figure)
+        display({"image/png": png}, metadata={"image/png": size}, raw=True)
+        print(sentence)
+
+    ipywidgets.interact(redraw, **sliders)
+
+
+def with_ipympl(scene, start):
+    """One figure, laid out once, whose artists are replaced on each move."""
+    from ipympl.backend_nbagg import Canvas, FigureManager
+
+    sliders, values = _sliders(scene, start)
+    stage = scene.stage()
+    stage.show(values())
+    canvas = Canvas(stage.figure)
+    FigureManager(canvas, 0)
+
+    def redraw(_):
+        stage.show(values())
+        canvas.draw_idle()
+
+    for slider in sliders.values():
+        slider.observe(redraw, "value")
+    display(ipywidgets.VBox([*sliders.values(), canvas]))
+
+
+def _sliders(scene, start):
+    """The scene's sliders. A scene that has only handles gets one that moves its first point."""
+    sliders = {
+        name: input_for(control, start[name])
+        for name, control in scene.controls.items()
+        if isinstance(control, Slider | Ladder)
+    }
+    if sliders:
+        return sliders, lambda: scene.checked(start | {n: s.value for n, s in sliders.items()})
+    name = next(name for name, control in scene.controls.items() if isinstance(control, Points))
+    shift = ipywidgets.FloatSlider(0, min=-1, max=1, step=0.01)
+    first = np.eye(1, start[name].size).reshape(start[name].shape)
+    return {name: shift}, lambda: start | {name: start[name] + shift.value * first}

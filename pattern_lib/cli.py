@@ -62,5 +62,6 @@ def main(argv: Sequence[str] | None = None) -> None:
     if arguments.command == "open":
         from jupyterlab.labapp import LabApp  # slow to import, and `copy` needs none of it
 
-        first = str(folder / FIRST_NOTEBOOK)
+        # As the default address, so that the link that JupyterLab prints leads there too.
+        first = f"--LabApp.default_url=/lab/tree/{FIRST_NOTEBOOK.as_posix()}"
         LabApp.launch_instance([first, f"--notebook-dir={folder}", *lab_options])

@@ -37,7 +37,7 @@ SETTINGS = {
 
 
 @contextmanager
-def jupyterlab(folder):
+def jupyterlab(folder, command=None):
     """A JupyterLab that serves `folder`, with settings of its own, and a browser for it."""
     with tempfile.TemporaryDirectory() as private, sync_playwright() as playwright:
         home = Path(private)
@@ -61,15 +61,14 @@ def jupyterlab(folder):
             "--expose-app-in-browser",
             "--LabApp.extension_manager=readonly",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-            f"--notebook-dir={folder}",
         ]
+        command = command or [sys.executable, "-m", "jupyterlab", f"--notebook-dir={folder}"]
         environment = os.environ | {name: str(home / path) for name, path in folders.items()}
         with (home / "log").open("w") as log:
-            command = [sys.executable, "-m", "jupyterlab", *options]
-            server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+            server = subprocess.Popen([*command, *options], env=environment, stdout=log, stderr=log)
         try:
             browser = playwright.chromium.launch(executable_path=BROWSER, args=BROWSER_FLAGS)
-            yield Lab(Path(folder), _address(home, server), browser)
+            yield Lab(Path(folder), _address(home, server), browser, (home / "log").read_text())
         finally:
             server.terminate()
             server.wait(60)
@@ -85,8 +84,8 @@ def _address(home, server):
 
 
 class Lab:
-    def __init__(self, folder, address, browser):
-        self.folder, self.address, self.browser = folder, address, browser
+    def __init__(self, folder, address, browser, log):
+        self.folder, self.address, self.browser, self.log = folder, address, browser, log
 
     def write(self, *sources):
         """A new notebook of these code cells; returns its name."""
@@ -97,14 +96,14 @@ class Lab:
         return name
 
     @contextmanager
-    def open(self, name, width=1200, height=1000, density=1):
-        """The notebook in a new window. Its kernel is shut down afterwards."""
+    def open(self, name=None, width=1200, height=1000, density=1):
+        """The notebook, or else the one JupyterLab starts on. Its kernel ends afterwards."""
         viewport = {"width": width, "height": height}
         with self.browser.new_context(viewport=viewport, device_scale_factor=density) as context:
             context.set_default_timeout(PATIENCE_MS)
             page = context.new_page()
-            workspace = f"lab/workspaces/{secrets.token_hex(4)}"
-            page.goto(f"{self.address['url']}{workspace}/tree/{name}?token={self.address['token']}")
+            place = f"lab/workspaces/{secrets.token_hex(4)}/tree/{name}" if name else ""
+            page.goto(f"{self.address['url']}{place}?token={self.address['token']}")
             page.wait_for_function(f"{_SESSION}?.session?.kernel?.status === 'idle'")
             try:
                 yield Notebook(page)

@@ -1,10 +1,10 @@
 """What a reader sees before anything is run. nbval skips over all of these."""
 
-import re
 from pathlib import Path
 
 import nbformat
 import pytest
+from links import dead_links
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = sorted(ROOT.glob("chapters/*.ipynb")) + sorted(ROOT.glob("chapters/[!.]*/*.ipynb"))
@@ -33,9 +33,4 @@ def test_it_was_saved_by_the_build(path):
     "path", [*NOTEBOOKS, *ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))], ids=short
 )
 def test_no_link_is_dead(path):
-    text = path.read_text(encoding="utf-8")
-    if path.suffix == ".ipynb":
-        cells = nbformat.reads(text, as_version=4).cells
-        text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-    targets = re.findall(r"\]\((?!https?:)([\w./-]+\.\w+|[\w./-]+/)(?:#[^)]*)?\)", text)
-    assert [target for target in targets if not (path.parent / target).exists()] == []
+    assert dead_links(path) == []

@@ -1,0 +1,73 @@
+"""The package as a reader installs it: in a new environment, away from any checkout."""
+
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+from browser.lab import jupyterlab
+from links import dead_links
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).parents[2]
+
+
+def run(*command, cwd=None):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def wheel(source):
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", ".", cwd=source)
+    return next(source.glob("*.whl"))
+
+
+def git_url(source):
+    run("git", "init", cwd=source)
+    run("git", "add", ".", cwd=source)
+    run("git", "-c", "user.name=test", "-c", "user.email=test", "commit", "-m", "All", cwd=source)
+    return f"git+{source.as_uri()}"
+
+
+@pytest.fixture(scope="module", params=[wheel, git_url])
+def programs(request, tmp_path_factory):
+    """The bin folder of an environment whose source has since been deleted."""
+    home = tmp_path_factory.mktemp("zoë's files")
+    source = shutil.copytree(ROOT, home / "source", ignore=shutil.ignore_patterns(".?*", "build"))
+    shutil.copy(ROOT / ".gitignore", source)
+    venv.create(home / "new venv", with_pip=True)
+    run(home / "new venv/bin/python", "-m", "pip", "install", request.param(source), cwd=home)
+    shutil.rmtree(source)
+    yield home / "new venv/bin"
+    shutil.rmtree(home)
+
+
+def test_the_copy_is_whole_and_runs(programs, tmp_path):
+    folder = tmp_path / "my café"
+    run(programs / "pattern-lib", "copy", "my café", cwd=tmp_path)
+
+    copied = {path.relative_to(folder) for path in folder.rglob("*.ipynb")}
+    patterns = "chapters/*.ipynb", "chapters/exercises/*.ipynb"
+    assert copied == {path.relative_to(ROOT) for each in patterns for path in ROOT.glob(each)}
+    pages = [*folder.rglob("*.ipynb"), *folder.rglob("*.md")]
+    assert [(page.name, link) for page in pages for link in dead_links(page)] == []
+    # Between them these use the shipped data, the table reader, compiled training and the checks.
+    for name in "09_vowel_lab.ipynb", "exercises/01_decision_regions.ipynb":
+        run(programs / "jupyter-execute", folder / "chapters" / name, cwd=tmp_path)
+
+
+def test_open_starts_on_the_first_notebook_and_keeps_edits(programs, tmp_path):
+    folder = tmp_path / "my café"
+    mine = folder / "chapters/01_decision_regions.ipynb"
+    mine.parent.mkdir(parents=True)
+    mine.write_text("my notes")
+    with jupyterlab(folder, [programs / "pattern-lib", "open", folder]) as lab:
+        assert "Kept your version of chapters/01_decision_regions.ipynb" in lab.log
+        with lab.open() as notebook:
+            expect(notebook.page.locator("h1").first).to_contain_text("Start here")
+            notebook.run_all()
+            assert notebook.explorer().pixels().std() > 10
+    assert mine.read_text() == "my notes"

@@ -185,10 +185,11 @@ def figure_2_5(figure: Figure) -> Update:
         draw.line(curves, [(degree, -5), (degree, 100)], color=tint(INK), linewidth=9, zorder=0)
         curves.plot(DEGREES, training, "s--", color=GREY, markersize=4, label="training error")
         curves.plot(DEGREES, test, "o-", color=INK, markersize=4, label="test error")
+        of_first, of_second = np.bincount(y[wrong[now]], minlength=2)
         return (
             f"Degree {degree} has {count_weights(2, degree)} weights. It misclassifies "
-            f"{training[now]:.0f}% of {len(y)} training samples and "
-            f"{test[now]:.1f}% of {len(y_test)} test samples."
+            f"{training[now]:.0f}% of {len(y)} training samples ({of_first} of ω₁, {of_second} of "
+            f"ω₂) and {test[now]:.2f}% of {len(y_test)} test samples."
         )
 
     return update

@@ -56,18 +56,21 @@ def test_circular_classes_stretch_about_their_centre():
     assert np.allclose(spoiled, np.column_stack([X[:, 0] + 0.2, (X[:, 1] + 1) / 2]))
 
 
-@pytest.mark.parametrize(("degree", "delta", "weights"), [(3, 0, 10), (4, 0.5, 15), (10, 0, 66)])
+@pytest.mark.parametrize(
+    ("degree", "delta", "weights"), [(2, -0.3, 6), (3, 0, 10), (4, 0.5, 15), (10, 0, 66)]
+)
 def test_figure_2_5_errors_match_scikit_learn(degree, delta, weights):
     X, y = two_islands()
     model = make_pipeline(StandardScaler(), PolynomialFeatures(degree), LinearRegression(tol=1e-14))
     model.fit(X, 1 - 2 * y)
     training, test = (
-        100 * np.mean((model.predict(rows) < delta) != classes)
+        (model.predict(rows) < delta) != classes
         for rows, classes in [(X, y), two_islands(test=True)]
     )
     assert figure_2_5(degree=degree, delta=delta).sentence == (
-        f"Degree {degree} has {weights} weights. It misclassifies {training:.0f}% of 100 "
-        f"training samples and {test:.1f}% of 2000 test samples."
+        f"Degree {degree} has {weights} weights. It misclassifies {sum(training)}% of 100 "
+        f"training samples ({sum(training[y == 0])} of ω₁, {sum(training[y == 1])} of ω₂) "
+        f"and {sum(test) / 20:.2f}% of 2000 test samples."
     )
 
 

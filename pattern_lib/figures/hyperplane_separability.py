@@ -1,6 +1,6 @@
 """Figures for notebook 03: when hyperplanes separate classes, and the proof when they do not."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import scipy
@@ -133,13 +133,8 @@ def _pairwise(ax: Axes, X: FloatArray, y: IntArray) -> str:
             draw.boundary(ax, part.hyperplane, linewidth=0.8, linestyle="--")
     for k in range(3):
         _class_region(ax, k, np.delete(weights[k], k, axis=0))
-    _common_points(ax, list(parts.values()))
-    for (i, j), part in parts.items():
-        if not part.separable:
-            hull(ax, X[y == i], colour(i))
-            hull(ax, X[y == j], colour(j))
-            both = f"{_NAMES[i]} and {_NAMES[j]}"
-            return f"Not pairwise separable: {_star(part)} lies in the hulls of both {both}."
+    if proof := _meeting_pair(ax, X, y, parts):
+        return f"Not pairwise separable: {proof}."
     return "Pairwise separable: each pair of classes has a line between them."
 
 
@@ -147,10 +142,24 @@ def _largest(ax: Axes, X: FloatArray, y: IntArray) -> str:
     found = separate_by_largest(X, y)
     for k in range(3):
         _class_region(ax, k, np.delete(found.weights[k] - found.weights, k, axis=0))
-    _common_points(ax, [])
+    proof = _meeting_pair(ax, X, y, {} if found.separable else separate_pairwise(X, y).parts)
     if found.separable:
         return "Separable by the largest discriminant, and no region is left undecided."
-    return "Not separable by the largest discriminant: no three linear functions will do."
+    reason = proof or "no two hulls meet, yet no three linear functions will do"
+    return f"Not separable by the largest discriminant: {reason}."
+
+
+def _meeting_pair(
+    ax: Axes, X: FloatArray, y: IntArray, parts: Mapping[tuple[int, int], Separation]
+) -> str:
+    """Draw the first two classes whose hulls meet, and say where. Empty if there are none."""
+    _common_points(ax, list(parts.values()))
+    for (i, j), part in parts.items():
+        if not part.separable:
+            hull(ax, X[y == i], colour(i))
+            hull(ax, X[y == j], colour(j))
+            return f"{_star(part)} lies in the hulls of both {_NAMES[i]} and {_NAMES[j]}"
+    return ""
 
 
 @scene(height=3.4, first=Menu("ask first about", _NAMES, "ω₁"))
@@ -241,7 +250,8 @@ def cover_share(figure: Figure) -> Update:
         curve = [(m / (d + 1), cover_count(m, d) / 2**m) for m in range(1, 4 * d + 5)]
         share = cover_count(n, d) / 2**n
         draw.line(ax, curve, marker=".", markersize=4, linewidth=1.2)
-        draw.dots(ax, [n / (d + 1), share], markersize=11, markerfacecolor="none")
+        place, symbol = (n / (d + 1), "o") if n <= 4 * (d + 1) else (3.95, ">")  # off the scale
+        draw.dots(ax, [place, share], marker=symbol, markersize=11, markerfacecolor="none")
         words = f"{share:.1%}"
         words = {"100.0%": "over 99.9%", "0.0%": "under 0.1%"}.get(words, words)
         return (

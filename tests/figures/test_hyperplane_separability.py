@@ -54,6 +54,14 @@ def test_schemes_fail_in_order_and_paint_what_the_library_decides(centres, failu
         assert np.array_equal(painted_classes(still, points), expected)
 
 
+@pytest.mark.parametrize(
+    ("centres", "reason"),
+    [(PINWHEEL, "no two hulls meet"), ([[1.5, 1], [7, 4], [7, 4]], "hulls of both ω₂ and ω₃")],
+)
+def test_the_largest_discriminant_says_why_it_fails(centres, reason):
+    assert reason in three_class_separation(scheme="largest discriminant", centres=centres).sentence
+
+
 @pytest.mark.parametrize("first", ["ω₁", "ω₃"])
 def test_a_tree_that_starts_at_either_end_gets_every_sample_right(first):
     X, y = three_classes(ROW)
@@ -81,3 +89,9 @@ def test_xor_needs_a_product_weight_of_three(w3, errors):
 )
 def test_cover_share(d, n, share):
     assert f"separates {share} of" in cover_share(d=d, n=n).sentence
+
+
+def test_cover_share_keeps_its_marker_in_sight():
+    ax = cover_share(d=2, n=200).figure.axes[0]
+    [marker] = [line for line in ax.lines if len(line.get_xdata()) == 1]
+    assert ax.viewLim.contains(*marker.get_xydata()[0])

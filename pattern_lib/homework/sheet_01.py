@@ -49,6 +49,9 @@ ask_values(
     mistakes={
         "> in place of ≥: a sample with d(x) = 0 belongs to ω₁.": lambda X, w, w0: X @ w + w0 <= 0,
         "The classes are swapped: the positive side is class 0.": lambda X, w, w0: X @ w + w0 >= 0,
+        "d(x) > 0 is True, or 1, on the side of class 0. Class 1 is where d(x) < 0.": (
+            lambda X, w, w0: X @ w + w0 > 0
+        ),
         "You left out the bias w₀.": lambda X, w, w0: decide(X @ w),
         "The bias is subtracted. It should be added.": lambda X, w, w0: decide(X @ w - w0),
         "In code, classes count from 0.": lambda X, w, w0: decide(X @ w + w0) + 1,
@@ -85,6 +88,9 @@ def classify(X: FloatArray, w: FloatArray, w0: float) -> IntArray:
         ),
         "w₀ is not divided by ‖w‖. All of d(z) must be.": (
             lambda z, w, w0: z - (w @ z / norm(w) + w0) * w / norm(w)
+        ),
+        "The step is not divided by ‖w‖²: d(z) is no distance, and w is no unit normal.": (
+            lambda z, w, w0: z - (w @ z + w0) * w
         ),
         "You left out the bias w₀.": lambda z, w, w0: z - (w @ z) * w / (w @ w),
     },

@@ -116,6 +116,10 @@ class Comparison:
         for side, present in [("training", learned), ("test", tested)]:
             if absent := [n for k, n in enumerate(self.class_names) if k not in present]:
                 lines.append(f"Classes with no {side} row: {', '.join(absent)}.")
+        # In a table that is sorted by class, a case number gives the answers away.
+        for j in np.flatnonzero(np.all(np.diff(self.X, axis=0) == 1, axis=0)):
+            name = self.feature_names[j]
+            lines.append(f"“{name}” counts the rows. If it is a case number, leave it out.")
         return "\n".join([*lines, f"Chosen by validation: {self.chosen}."])
 
 

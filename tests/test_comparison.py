@@ -54,6 +54,12 @@ def test_tiny_classes_cost_only_the_classifier_that_cannot_bear_them():
     assert "Classes with no test row: one" in str(lab)
 
 
+def test_a_case_number_among_the_features_is_pointed_out(plain):
+    lab = compare(np.column_stack([X, 101 + np.arange(len(X))]), y)
+    assert "“x3” counts the rows" in str(lab)
+    assert "counts the rows" not in str(plain)
+
+
 def test_a_pairwise_hyperplane_between_two_points_bisects_them():
     model = PairwiseHyperplanes().fit(np.array([[0.0], [2.0], [10.0]]), np.array([3, 5, 7]))
     assert model.predict(np.array([[0.9], [1.1], [5.9], [6.1]])).tolist() == [3, 5, 5, 7]

@@ -102,6 +102,8 @@ def confusion_explorer(comparison: "Comparison") -> Scene:
             labels = [plain(_short(name)) for name in names]
             ax.set_xticks(range(c), labels, rotation=45, ha="right", rotation_mode="anchor")
             ax.set_yticks(range(c), labels)
+        else:  # the axes' own numbers would be mistaken for the names of classes
+            ax.set(xticks=[], yticks=[])
 
         def update(classifier: str) -> str:
             counts = comparison.confusion(classifier)

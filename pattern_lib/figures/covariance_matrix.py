@@ -205,7 +205,7 @@ def _nearest_by_mahalanobis(
             np.hstack([distances(points, [m], "mahalanobis", covariance=C) for m, C in pairs]) ** 2
         )
 
-    draw.regions(ax, lambda points: -squared(points), cells=48)
+    draw.regions(ax, lambda points: -squared(points), cells=80)
     draw.samples(ax, X, y, markersize=4)
     for k in (0, 1):
         draw.ellipse(ax, means[k], covariances[k], color=colour(k))

@@ -74,3 +74,12 @@ def test_a_mean_can_be_nudged_into_an_exact_tie():
         explorer.move_handle(1, nudge=[1, 0])
     assert explorer.values["means"].tolist() == [[1, 2], [2, 1]]
     assert "grey regions" in explorer.sentence
+
+
+@pytest.mark.parametrize(
+    ("p", "x1", "answer"),
+    [(1, 0.5, "a tie"), (2, 0, "a tie"), (np.inf, -0.5, "a tie"), (3, -0.4, "ω₁"), (4, -0.4, "ω₂")],
+)
+def test_the_answers_of_exercise_4_3_can_be_read_off(p, x1, answer):
+    still = nearest_mean_regions(p=p, means=[[0, 0.5], [2, 1.5]], x=[x1, 3])
+    assert still.sentence.endswith(f"{answer}.")

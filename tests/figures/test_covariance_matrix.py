@@ -71,3 +71,10 @@ def test_equal_covariances_make_the_two_rules_agree():
 
 def test_a_broad_class_takes_most_of_a_narrow_one():
     assert "Per class: 28 errors on ω₁" in pooled_and_per_class(turn=0, size=3).sentence
+
+
+def test_the_answers_of_exercise_5_3_can_be_read_off():
+    assert "2.52 and 0.36" in covariance_ellipse(s1=1.2, s2=1.2, r=-0.75, axes=True).sentence
+    given = {"a11": 1.5, "a12": 2, "a21": 1.2}
+    assert "[[6.25, 0.00]," in linear_map_of_a_class(**given, a22=-0.9).sentence
+    assert "singular" in linear_map_of_a_class(**given, a22=1.6).sentence

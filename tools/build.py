@@ -2,6 +2,7 @@
 
 python tools/build.py                              everything
 python tools/build.py figure_2_3 chapters/02*      only these figures and notebooks
+python tools/build.py explorer.gif                 only the README's animation
 
 A notebook in a folder named solutions is a sheet. Its blank copy goes to the folder exercises.
 """
@@ -11,6 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import nbformat
+from animation import ANIMATION, build_animation
 from nbclient import NotebookClient
 
 from pattern_lib.figures.gallery import gallery
@@ -71,6 +73,8 @@ def build_figure(name: str) -> None:
 def build(target: str) -> str:
     if target.endswith(".ipynb"):
         build_notebook(Path(target))
+    elif target == ANIMATION.name:
+        build_animation()
     else:
         build_figure(target)
     return Path(target).name
@@ -82,10 +86,11 @@ def main() -> None:
     )
     parser.add_argument("targets", nargs="*", help="names of figures, or paths of notebooks")
     notebooks = [*ROOT.glob("chapters/*.ipynb"), *ROOT.glob("chapters/solutions/*.ipynb")]
-    everything = [*map(str, sorted(notebooks)), *gallery()]
+    figures = [*gallery(), ANIMATION.name]
+    everything = [*map(str, sorted(notebooks)), *figures]
     targets = parser.parse_args().targets or everything
     for target in targets:
-        if target not in gallery() and not (target.endswith(".ipynb") and Path(target).is_file()):
+        if target not in figures and not (target.endswith(".ipynb") and Path(target).is_file()):
             parser.error(f"{target} is neither a figure nor a notebook")
     with ProcessPoolExecutor(max_workers=2) as pool:
         for name in pool.map(build, targets):

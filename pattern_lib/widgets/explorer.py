@@ -2,6 +2,7 @@
 
 import copy
 import traceback
+from functools import cached_property
 from typing import Any
 
 import ipywidgets
@@ -10,6 +11,7 @@ from IPython.display import display
 
 from ..figures.controls import Slider
 from ..figures.scenes import Scene
+from ..figures.stage import Stage
 from ..figures.stills import Still
 from ..figures.style import LOCK
 from .inputs import family, input_for, with_buttons
@@ -26,7 +28,6 @@ class Explorer:
     def __init__(self, scene: Scene, **start: Any) -> None:
         self.scene = scene
         self._start = self._values = scene.checked(start)
-        self._stage = scene.stage()
         self._setting = False
         self.sentence = self._stage.show(self.values)
         self.error: Exception | None = None
@@ -46,6 +47,10 @@ class Explorer:
         panel = ipywidgets.Box([*rows, reset]).add_class("pl-controls")
         self.widget = ipywidgets.VBox([panel, self._screen]).add_class("pl-explorer")
         close_on_rerun(self.close)
+
+    @cached_property
+    def _stage(self) -> Stage:
+        return self.scene.stage()
 
     @property
     def values(self) -> dict[str, Any]:
@@ -90,9 +95,12 @@ class Explorer:
         return self.scene(**self._values)
 
     def close(self) -> None:
-        """Free the widgets. The values can still be read."""
+        """Free the widgets and the picture. The values can still be read."""
         for widget in list(family(self.widget)):
             widget.close()
+        # IPython keeps every cell's last value in `Out`, so the explorer itself may never go.
+        self._screen.frame = {}
+        vars(self).pop("_stage", None)
 
     def _redraw(self) -> None:
         with LOCK:
@@ -133,6 +141,9 @@ class Explorer:
         return {} if same else values
 
     def _ipython_display_(self) -> None:
+        if self.widget.comm is None:  # closed
+            self.still().show()
+            return
         # The picture is an output of its own, so it is still there when the kernel is not.
         fallback = f'<style class="pl-fallback">{asset("fallback.css")}</style>'
         Still(self._stage, self.scene.alt, self.sentence).show(fallback)

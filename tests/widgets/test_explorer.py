@@ -107,10 +107,13 @@ def test_a_still_is_not_mistaken_for_a_scene():
 
 
 def test_running_a_cell_again_frees_its_earlier_explorers(monkeypatch):
+    out = []  # as IPython's Out
+
     def run_cell(run):
         request = {"metadata": {"cellId": "one"}, "header": {"msg_id": run}}
         monkeypatch.setattr(reruns, "get_ipython", lambda: SimpleNamespace(parent_header=request))
-        return [weakref.ref(explore(everything)._stage.figure) for _ in range(2)]
+        out.extend(explore(everything) for _ in range(2))
+        return [weakref.ref(explorer._stage.figure) for explorer in out[-2:]]
 
     earlier = run_cell("first")
     n_widgets = len(ipywidgets.widgets.widget._instances)
@@ -118,3 +121,5 @@ def test_running_a_cell_again_frees_its_earlier_explorers(monkeypatch):
     gc.collect()
     assert [figure() is None for figure in earlier + latest] == [True, True, False, False]
     assert len(ipywidgets.widgets.widget._instances) == n_widgets
+    out[0].set(a=0.25)
+    assert (out[0].values["a"], out[0].error) == (0.25, None)

@@ -110,7 +110,3 @@ def _header(*titles):
 
 def _row(*cells):
     print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-if __name__ == "__main__":
-    run()

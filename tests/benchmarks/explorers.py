@@ -1,7 +1,6 @@
 """From a key press to new pixels in Chromium, for every explorer of every notebook."""
 
 import importlib.util
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -124,7 +123,3 @@ def run(pattern="*"):
     print(f"\nBeside `interact`: {median(gains):.1f}× in the median, {min(gains):.1f}× at worst.")
     if not importlib.util.find_spec("ipympl"):
         print("ipympl is not installed.")
-
-
-if __name__ == "__main__":
-    run(*sys.argv[1:])

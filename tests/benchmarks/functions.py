@@ -118,7 +118,3 @@ def run():
             for what, ours, name, peer in cases(np.random.default_rng(0)):
                 mine, theirs = milliseconds(ours, peer)
                 print(f"| {what} | {mine:.3f} | {name} | {theirs:.3f} | {theirs / mine:.2f}× |")
-
-
-if __name__ == "__main__":
-    run()

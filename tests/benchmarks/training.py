@@ -148,7 +148,3 @@ def micro(time, count):
 
 def beside(ours, theirs, count):
     return [MISSING, ""] if theirs is None else [micro(theirs, count), f"{theirs / ours:.1f}×"]
-
-
-if __name__ == "__main__":
-    run()

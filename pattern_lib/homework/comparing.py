@@ -60,8 +60,10 @@ ANY_MULTIPLE = Alike(lambda v, *_: _unsigned(_unit(v)), "any multiple but 0")
 
 def wrong_form(actual: Any, expected: Any) -> str:
     """What is amiss with an answer's type or shape, if anything."""
+    if expected is None:
+        return ""
     if actual is None:
-        return "None is what a function gives when it ends without `return`."
+        return "Did you mean None? A function gives it when it ends without `return`."
     if isinstance(actual, str) != isinstance(expected, str):
         return f"The answer should {'' if isinstance(expected, str) else 'not '}be text in quotes."
     try:

@@ -138,7 +138,8 @@ def matches(names: Sequence[str], wanted: str) -> list[int]:
 def are_empty(cells: NDArray[Any]) -> NDArray[np.bool_]:
     if cells.dtype != object:
         return np.asarray(np.isnan(cells))
-    return np.array([pd.isna(cell) or not tidy(cell) for cell in cells], dtype=bool)
+    blank = [isinstance(cell, str) and not tidy(cell) for cell in cells]
+    return np.asarray(pd.isna(cells) | np.array(blank, dtype=bool))
 
 
 def _loose(cell: object) -> str:

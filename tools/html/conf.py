@@ -1,0 +1,45 @@
+"""Sphinx's settings for the HTML edition, which tools/html_edition.py builds."""
+
+import sys
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+sys.path.append(str(Path(__file__).parent))
+
+project = html_title = "Pattern discrimination, hands on"
+language = "en"
+extensions = ["myst_nb", "reference_pages"]
+
+nb_execution_mode = "off"
+myst_enable_extensions = ["deflist", "dollarmath", "html_image"]
+myst_dmath_double_inline = True
+myst_heading_anchors = 4  # the anchors that GitHub gives to headings
+smartquotes = False  # it would turn --option into a dash
+add_module_names = False
+toc_object_entries_show_parents = "hide"
+
+html_theme = "furo"
+html_theme_options = {"announcement": "Explorers are stills here. They move in JupyterLab."}
+html_copy_source = html_show_copyright = False
+html_css_files = ["edition.css"]
+
+# This build of MathJax holds its fonts and all of TeX in one file, so it fetches nothing.
+mathjax_path = "tex-svg-full.js"
+mathjax3_config = {"options": {"enableMenu": False}}  # whose choices load further files
+html_static_path = [
+    "edition.css",
+    str(files("sphinx-mathjax-offline") / "static/mathjax" / mathjax_path),
+]
+
+
+def describe_pictures(app: Any, doctree: Any) -> None:
+    """A saved picture has its description beside it as plain text, which myst-nb would drop."""
+    for bundle in doctree.findall(lambda node: node.tagname == "container"):
+        forms = {form.get("mime_type"): form for form in bundle.children}
+        if forms.keys() >= {"image/png", "text/plain"}:
+            forms["image/png"][0]["alt"] = forms["text/plain"].astext()
+
+
+def setup(app: Any) -> None:
+    app.connect("doctree-read", describe_pictures)

@@ -1,0 +1,136 @@
+"""Build an edition of the book to read in a browser, with no Python and no network.
+
+python tools/html_edition.py [OUT]      then open OUT/index.html; OUT is build/html if not given
+
+The notebooks are shown as they were saved, and are not run. Any warning fails the build.
+"""
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+
+import nbformat
+from PIL import Image
+
+from pattern_lib.figures.fingerprint import MIME_TYPE
+
+ROOT = Path(__file__).resolve().parents[1]
+SETTINGS = ROOT / "tools" / "html"
+EXTRA = ("myst_nb", "furo", "sphinx-mathjax-offline")
+
+PAGES = ("*.md", "docs/*.md", "chapters/*.ipynb", "chapters/exercises/*.ipynb")
+PICTURES = ("figures/*.png", "figures/*.gif", "figures/*.pdf")
+# Where a link to one of these leads in the edition.
+STAND_INS = {
+    "README.md": "index.md",
+    "chapters": "index.md",
+    "docs": "index.md",
+    "chapters/exercises": "sheets.md",
+    "figures": "figures.md",
+}
+CODE_OR_LINK = re.compile(
+    r"(?P<ticks>`+)(?s:.*?)(?P=ticks)"
+    r"|\[(?P<words>(?:[^][]|\[[^][]*])*)]\((?P<path>[^():#\s]+)(?P<anchor>#[^)]*)?\)"
+)
+
+
+def relink(markdown: str, page: Path, included: set[Path]) -> str:
+    """Adapt links to the edition. One to a file that it leaves out keeps only its words."""
+
+    def adapt(link: re.Match[str]) -> str:
+        if link["ticks"]:
+            return link[0]
+        target = (page.parent / link["path"]).resolve()
+        if stand_in := {ROOT / name: new for name, new in STAND_INS.items()}.get(target):
+            path = Path(os.path.relpath(ROOT / stand_in, page.parent)).as_posix()
+            return f"[{link['words']}]({path}{link['anchor'] or ''})"
+        # A dead link stays, for Sphinx to report.
+        return link["words"] if target.exists() and target not in included else link[0]
+
+    return CODE_OR_LINK.sub(adapt, markdown)
+
+
+def adapted(page: Path, included: set[Path]) -> str:
+    text = page.read_text(encoding="utf-8")
+    if page.suffix == ".md":
+        return relink(text, page, included)
+    notebook = nbformat.reads(text, as_version=4)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = relink(cell.source, page, included)
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(MIME_TYPE, None)  # it is there for the tests
+    return str(nbformat.writes(notebook))
+
+
+def contents(*patterns: str, options: str = "") -> str:
+    return "\n".join(["\n```{toctree}", ":glob:", ":titlesonly:", options, *patterns, "```\n"])
+
+
+def figures_page() -> str:
+    parts = ["# Figures"]
+    for path in sorted(ROOT.glob("figures/*.png")):
+        with Image.open(path) as picture:
+            description = re.sub(r"[][*_<$]", r"\\\g<0>", picture.info["Title"])
+        png, pdf = (f"figures/{path.stem}.{suffix}" for suffix in ("png", "pdf"))
+        parts += [f"## `{path.stem}`", f"![{description}]({png})"]
+        parts += [f"{description} [PNG]({png}), [PDF]({pdf})"]
+    return "\n\n".join(parts)
+
+
+def gather(source: Path) -> None:
+    """Lay the book out for Sphinx as it is in the repository, so that its links still hold."""
+    pages = {path for pattern in PAGES for path in ROOT.glob(pattern)}
+    pictures = {path for pattern in PICTURES for path in ROOT.glob(pattern)}
+    texts = {page.relative_to(ROOT).as_posix(): adapted(page, pages | pictures) for page in pages}
+    front = texts.pop("README.md")
+    beside_readme = sorted(name for name in texts if "/" not in name)
+    for caption, patterns in {
+        "Notebooks": ["chapters/*"],
+        "Exercises and figures": ["sheets", "figures"],
+        "Look up": ["docs/*", *beside_readme],
+        "Reference": ["reference/*"],
+    }.items():
+        front += contents(*patterns, options=f":caption: {caption}\n:hidden:\n")
+    texts |= {
+        "index.md": front,
+        "sheets.md": "# Exercise sheets\n" + contents("chapters/exercises/*"),
+        "figures.md": figures_page(),
+    }
+    for name, text in texts.items():
+        (source / name).parent.mkdir(parents=True, exist_ok=True)
+        (source / name).write_text(text, encoding="utf-8")
+    shutil.copytree(ROOT / "figures", source / "figures")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("out", metavar="OUT", nargs="?", type=Path, default=ROOT / "build" / "html")
+    out = parser.parse_args().out
+    if not all(map(find_spec, EXTRA)):
+        parser.error("the html extra is missing: python -m pip install -e '.[html]'")
+    if out.is_file() or (any(out.glob("*")) and not (out / ".buildinfo").exists()):
+        parser.error(f"{out} holds something other than an edition; name a new or empty folder")
+    with tempfile.TemporaryDirectory() as scratch:
+        source, site = Path(scratch, "source"), Path(scratch, "site")
+        gather(source)
+        sphinx = [sys.executable, "-m", "sphinx", "-q", "-W", "-c", str(SETTINGS)]
+        folders = ["-d", str(Path(scratch, "doctrees")), str(source), str(site)]
+        done = subprocess.run([*sphinx, *folders], stderr=subprocess.PIPE, text=True)
+        if site.exists():
+            shutil.copytree(site, out, dirs_exist_ok=True)
+    if done.returncode:
+        sys.exit(done.stderr.replace(f"{source}{os.sep}", "") + "The edition has these faults.")
+    print("built", out / "index.html")
+
+
+if __name__ == "__main__":
+    main()

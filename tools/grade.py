@@ -45,7 +45,7 @@ def main() -> None:
         if output.resolve().is_relative_to(args.submissions.resolve()):
             parser.error(f"{output} is among the submissions, which are never changed")
     if not find_spec("nbgrader"):
-        parser.error("marking needs nbgrader: python -m pip install -e '.[marking]'")
+        parser.error('marking needs nbgrader: python -m pip install -e ".[marking]"')
 
     from marking.batch import mark_class
     from marking.reports import write_feedback, write_grades
@@ -59,14 +59,18 @@ def main() -> None:
     except (SheetError, OSError) as error:
         parser.error(str(error))
     results = mark_class(args.submissions, sheets, args.jobs, args.timeout)
-    write_feedback(results, feedback)
-    if kept := write_grades(results, args.out):
-        print(f"The earlier {args.out} is now {kept}.")
-    unmarked = [result for result in results if result.trouble]
-    for result in unmarked:
-        print(f"{Path(result.student, result.file)}: {result.status}")
-    marked = len(results) - len(unmarked)
-    print(f"{marked} marked, {len(unmarked)} not. See {args.out} and the pages in {feedback}.")
+    try:
+        if kept := write_grades(results, args.out):
+            print(f"The earlier {args.out} is now {kept}.")
+        write_feedback(results, feedback)
+    except OSError as error:
+        parser.exit(1, f"{error}\nIf another program has that file open, close it and try again.\n")
+    for result in results:
+        if result.trouble or result.notes:
+            print(f"{Path(result.student, result.file)}: {result.status}")
+    unmarked = sum(bool(result.trouble) for result in results)
+    marked = len(results) - unmarked
+    print(f"{marked} marked, {unmarked} not. See {args.out} and the pages in {feedback}.")
 
 
 if __name__ == "__main__":

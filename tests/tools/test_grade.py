@@ -88,6 +88,16 @@ def untidy():
     return [cell for role in cells for cell in [cells[role], *after.get(role, [])]]
 
 
+def hasty():
+    """Exercise 2 is put right in a copy of exercise 1's cell, and the script-like ending stays."""
+    cells = answered("return 2 * x\nexit()\n", "return x", "return 2 * x\nimport not_installed")
+    cells["question-A-4"].source += " Another variant."
+    second_try = copy.deepcopy(cells["answer-A-1"]) | {"source": "twice = lambda x: 2 * x"}
+    ordered = list(cells.values())
+    ordered.insert(ordered.index(cells["test-A-2"]), second_try)
+    return ordered
+
+
 def tampered():
     cells = answered(
         "return x * x",
@@ -132,6 +142,9 @@ def marked(tmp_path_factory):
         "Zoë Ñandú/own (1).ipynb": untidy(),
         "Zoë Ñandú/.ipynb_checkpoints/own.ipynb": [],
         "=1+1/own.ipynb": tampered(),
+        "hasty/week 1/OWN.IPYNB.txt": hasty(),
+        "__MACOSX/hasty/._own.ipynb": [],
+        "zipped/own.zip": [],
         "blank/own.ipynb": blank_copy(own_sheet()).cells,
         "mishaps/own.ipynb": mishaps.values(),
         "dead/own.ipynb": answered("return 2 * x", "import os; os._exit(1)").values(),
@@ -155,7 +168,7 @@ def marked(tmp_path_factory):
         rows = list(csv.DictReader(table))
     pages = {page.stem: page.read_text("utf-8") for page in top.glob("feedback/*.html")}
     by_student = {row["student"]: row for row in rows}
-    assert len(by_student) == len(rows) == 12
+    assert len(by_student) == len(rows) == 14
     return SimpleNamespace(
         rows=by_student, pages=pages, out=out, done=done, unchanged=before == contents(work)
     )
@@ -175,6 +188,21 @@ def test_a_renamed_file_with_copied_and_deleted_cells_loses_nothing(marked):
     assert points(row) == ["1", "2", "4", "8", ""]
 
 
+def test_an_added_suffix_a_borrowed_cell_and_exit_lose_nothing(marked):
+    row = marked.rows["hasty"]
+    assert (row["file"], row["score"]) == ("week 1/OWN.IPYNB.txt", "15")
+
+
+def test_a_missing_package_and_another_variant_are_pointed_out(marked):
+    status = marked.rows["hasty"]["status"]
+    assert status.split("; ") == [
+        "marked",
+        "No module named 'not_installed'",
+        "the question is not as in the solutions: A.4",
+    ]
+    assert status in marked.done.stdout
+
+
 def test_the_books_sheet_is_known_without_its_name_or_metadata(marked):
     row = marked.rows["no metadata"]
     assert (row["sheet"], row["score"], row["max_score"]) == ("01_decision_regions", "16", "20")
@@ -183,6 +211,7 @@ def test_the_books_sheet_is_known_without_its_name_or_metadata(marked):
 def test_a_blank_sheet_is_a_true_zero(marked):
     row = marked.rows["blank"]
     assert (row["score"], row["status"], row["to_mark_by_hand"]) == ("0", "marked", "")
+    assert marked.pages["blank"].count("Not attempted.") == 5
 
 
 def test_a_syntax_error_an_endless_loop_and_input_cost_only_their_questions(marked):
@@ -204,6 +233,7 @@ def test_the_instructors_tests_and_points_count_and_not_the_students(marked):
         ("broken", "damaged"),
         ("stranger", "not one of the sheets"),
         ("absent", "no notebook"),
+        ("zipped", "no notebook was handed in, only own.zip"),
         ("unlucky", "the solutions fail their own tests"),
         ("", "not in a student's folder"),
     ],
@@ -218,7 +248,7 @@ def test_points_earned_before_a_kernel_died_are_shown(marked):
 
 
 def test_feedback_explains_but_reveals_nothing_hidden(marked):
-    assert len(marked.pages) == 11
+    assert len(marked.pages) == 13
     assert "That is the square." in marked.pages["=1+1"]
     assert marked.pages["=1+1"].count("fails on further inputs") == 2
     assert "My proof: &lt;script&gt;" in marked.pages["Zoë Ñandú"]

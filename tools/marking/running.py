@@ -16,8 +16,10 @@ from .submissions import Step
 GIVEN_TIMEOUT = 300
 
 # nbgrader takes any warning for a failed test, and a print in an endless loop would fill memory.
-SILENCE = """
+# IPython's own exit() would end the kernel a little later, in the middle of another exercise.
+PREPARE = """
 import os as _os, sys as _sys
+exit = quit = _sys.exit
 _sys.stdout = _sys.stderr = open(_os.devnull, "w", encoding="utf-8")
 """
 # The student may have used these names for something else.
@@ -38,7 +40,7 @@ def run(
         new_code_cell(RESTORE * (step.kind == "test") + step.source, metadata={"kind": step.kind})
         for step in steps
     ]
-    notebook = new_notebook(cells=[new_code_cell(SILENCE, metadata={"kind": "given"}), *cells])
+    notebook = new_notebook(cells=[new_code_cell(PREPARE, metadata={"kind": "given"}), *cells])
     started: list[int] = []
     executor = Execute(
         log=_quiet,

@@ -14,6 +14,7 @@ from .submissions import Sheet, Submission, UnmarkableError
 
 VISIBLE_CHECK = re.compile(r"[✓✗○] Exercise ")
 OUT_OF_TIME = "It ran out of time."
+BLANK = "Not attempted."
 
 
 @dataclass
@@ -52,9 +53,9 @@ class Result:
         return "; ".join([f"not marked: {self.trouble}" if self.trouble else "marked", *self.notes])
 
 
-def mark_file(student: str, path: Path, sheets: Sequence[Sheet], timeout: int) -> Result:
+def mark_file(student: Path, path: Path, sheets: Sequence[Sheet], timeout: int) -> Result:
     """Never raises, so one file cannot stop the batch."""
-    result = Result(student, path.name, path.stem)
+    result = Result(student.name, path.relative_to(student).as_posix(), path.stem)
     try:
         submission = Submission.read(path, sheets)
         sheet, steps = submission.sheet, submission.steps()
@@ -68,11 +69,20 @@ def mark_file(student: str, path: Path, sheets: Sequence[Sheet], timeout: int) -
             result.trouble = trouble
         late = [mark.question.name for mark in result.marks if mark.comment == OUT_OF_TIME]
         result.notes += [f"exercise {name} ran out of time" for name in late]
+        result.notes += _missing_modules(cells)
+        if reworded := ", ".join(submission.reworded()):
+            result.notes.append(f"the question is not as in the solutions: {reworded}")
     except UnmarkableError as error:
         result.trouble = str(error)
     except Exception as error:
         result.trouble = f"marking failed with {type(error).__name__}: {error}"
     return result
+
+
+def _missing_modules(cells: Sequence[NotebookNode]) -> list[str]:
+    """The student may have had a package that this machine lacks."""
+    outputs = (out for cell in cells if cell.metadata.kind == "own" for out in cell.outputs)
+    return sorted({out.evalue for out in outputs if out.get("ename") == "ModuleNotFoundError"})
 
 
 def _mark(
@@ -81,7 +91,7 @@ def _mark(
     work = submission.work_on(question)
     if question.test is None:
         if submission.left_blank(question):
-            return Mark(question, 0, "Not attempted.", work)
+            return Mark(question, 0, BLANK, work)
         return Mark(question, None, "Your instructor will mark this.", work)
 
     tests = [cell for cell in ran if cell.metadata.kind == "test"]
@@ -92,7 +102,8 @@ def _mark(
         return Mark(question, points, "Correct.", work)
     if not finished:
         return Mark(question, None, "This could not be marked.", work)
-    return Mark(question, points, _comment(ran, tests[-1]), work)
+    comment = BLANK if submission.left_blank(question) else _comment(ran, tests[-1])
+    return Mark(question, points, comment, work)
 
 
 def _comment(ran: Sequence[NotebookNode], test: NotebookNode) -> str:

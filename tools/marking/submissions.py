@@ -98,6 +98,12 @@ class Submission:
         present = any(cell.role == question.answer.id for cell in self.cells)
         return present and not self.work_on(question)
 
+    def reworded(self) -> list[str]:
+        """The questions that do not read as in the solutions, as on another variant of a sheet."""
+        asked = (cell for cell in self.cells if cell.role.startswith("question-"))
+        changed = {cell.role for cell in asked if not self.sheet.untouched(cell)}
+        return [q.name for q in self.sheet.questions if q.cells[0].id in changed]
+
     def steps(self) -> list[Step]:
         """The student's code in their order, with the real tests in place of theirs.
 
@@ -115,6 +121,8 @@ class Submission:
         for question, cell in self.placed():
             if untested and (question is not untested or cell.role.startswith(("answer", "test"))):
                 steps += _test_of(untested)
+                if question and question is not untested and cell.role.startswith("test"):
+                    steps += _test_of(question)  # answered in a copy of another exercise's cell
                 untested = None
             if cell.role in given:
                 steps.append(given[cell.role])
@@ -139,10 +147,17 @@ def _test_of(question: Question) -> list[Step]:
     return [Step("test", question.name, question.test.source)] if question.test else []
 
 
-def notebooks_in(folder: Path) -> list[Path]:
-    """Without hidden files and folders, such as Jupyter's checkpoints."""
-    found = sorted(folder.rglob("*.ipynb"))
-    return [p for p in found if not any(part[0] == "." for part in p.relative_to(folder).parts)]
+def visible(folder: Path, pattern: str) -> list[Path]:
+    """Without Jupyter's checkpoints, what macOS adds to an archive, and other hidden files."""
+    found = (path.relative_to(folder) for path in sorted(folder.glob(pattern)))
+    hidden = ".", "__MACOSX"
+    return [folder / p for p in found if not any(part.startswith(hidden) for part in p.parts)]
+
+
+def is_notebook(path: Path) -> bool:
+    """Browsers and mail programs may add a suffix, as in sheet.ipynb.txt."""
+    name = path.name.lower().removesuffix(".txt").removesuffix(".json")
+    return name.endswith(".ipynb") and not path.is_dir()
 
 
 def _read_cells(path: Path) -> list[Cell]:

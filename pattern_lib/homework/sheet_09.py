@@ -106,15 +106,15 @@ def misled(X: FloatArray, y: IntArray, speaker: IntArray) -> FloatArray:
         ([[1.0, 2.0], [8.0, 2.0], [1.0, 2.0], [9.0, 3.0]], [0, 2, 0, 2], [3, 5, 8, 3]),
     ],
     mistakes={
-        "Each row finds itself, at distance 0. This is the training error.": lambda *_: 0.0,
+        "Each row finds itself, at distance 0. This is the training error.": lambda X, y, s: 0.0,
         "You leave out the row alone. The other rows of its speaker must go too.": (
             lambda X, y, speaker: misled(X, y, np.arange(len(y))).mean()
         ),
         "You averaged the speakers' rates, but speakers differ in their numbers of rows.": (
             lambda X, y, s: np.mean([misled(X, y, s)[s == one].mean() for one in set(s)])
         ),
-        "That is the share of right answers.": lambda *table: 1 - misled(*table).mean(),
-        "That is the number of errors, not their share.": lambda *table: misled(*table).sum(),
+        "That is the share of right answers.": lambda X, y, s: 1 - misled(X, y, s).mean(),
+        "That is the number of errors, not their share.": lambda X, y, s: misled(X, y, s).sum(),
     },
     hints=[
         "For row i, the mask speaker != speaker[i] picks the rows that may be its neighbour.",

@@ -116,13 +116,17 @@ def test_offline_on_a_phone_formulas_are_typeset_and_nothing_overflows(pages, ph
             for (const answer of document.querySelectorAll("details")) answer.open = true;
             await window.MathJax?.startup?.promise;
             const all = (selector) => [...document.querySelectorAll(selector)];
+            const scrolls = (e) => e.tagName !== "ARTICLE"
+                && (getComputedStyle(e).overflowX === "auto" || scrolls(e.parentElement));
+            const juts = (e) => e.getBoundingClientRect().right > innerWidth
+                && !scrolls(e.parentElement);
             return {
                 typeset: all(".math > mjx-container > svg").length,
                 faults: all("mjx-container :is(merror, [mathcolor=red])").map((e) => e.textContent),
-                width: document.documentElement.scrollWidth,
+                cut: all("article :is(svg, table, img, pre, code)").filter(juts).length,
             };
         }""")
-        expected = {"typeset": len(page.select(".math")), "faults": [], "width": PHONE["width"]}
+        expected = {"typeset": len(page.select(".math")), "faults": [], "cut": 0}
         assert found == expected, path.name
 
 

@@ -21,7 +21,7 @@ toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
 html_theme_options = {"announcement": "Explorers are stills here. They move in JupyterLab."}
-html_copy_source = html_show_copyright = False
+html_copy_source = html_show_copyright = html_use_index = html_domain_indices = False
 html_css_files = ["edition.css"]
 
 # This build of MathJax holds its fonts and all of TeX in one file, so it fetches nothing.

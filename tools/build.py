@@ -14,6 +14,7 @@ from pathlib import Path
 import nbformat
 from animation import ANIMATION, build_animation
 from nbclient import NotebookClient
+from sheets import SheetError, blank_copy, label
 
 from pattern_lib.figures.gallery import gallery
 from pattern_lib.widgets.explorer import WIDGET_VIEW
@@ -52,8 +53,6 @@ def build_notebook(path: Path) -> None:
 
 
 def build_sheet(solutions: nbformat.NotebookNode, path: Path) -> None:
-    from sheets import blank_copy, label
-
     label(solutions)
     blank = blank_copy(solutions)
     run_and_save(solutions, path)
@@ -93,8 +92,12 @@ def main() -> None:
         if target not in figures and not (target.endswith(".ipynb") and Path(target).is_file()):
             parser.error(f"{target} is neither a figure nor a notebook")
     with ProcessPoolExecutor(max_workers=2) as pool:
-        for name in pool.map(build, targets):
-            print("built", name)
+        builds = pool.map(build, targets)
+        for target in targets:
+            try:
+                print("built", next(builds))
+            except SheetError as error:
+                parser.error(f"{target}: {error}")
 
 
 if __name__ == "__main__":

@@ -72,7 +72,4 @@ def run(students=30):
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        print_slowest_check(Path(sys.argv[1]))
-    else:
-        run()
+    print_slowest_check(Path(sys.argv[1]))

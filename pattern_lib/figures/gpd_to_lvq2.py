@@ -112,9 +112,9 @@ def soft_and_hard_windows(figure: Figure) -> Update:
 
 
 @scene(
-    height=3.8,
+    height=4.1,
     eta=Ladder("GPD's η", ETAS, value=1),
-    window=Slider("LVQ2.1's window w", 0.02, 0.3, value=0.07, step=0.01),
+    window=Slider("LVQ2.1's window w", 0.02, 0.3, value=0.09, step=0.01),
     seed=Slider("seed", 0, 9, value=0, step=1),
 )
 def gpd_beside_lvq21(figure: Figure) -> Update:
@@ -125,7 +125,7 @@ def gpd_beside_lvq21(figure: Figure) -> Update:
 
     vowels = load_vowels()
     X, X_test, y, y_test = vowels.split("F2", "F1")
-    ax = draw.plane(figure.subplots(), (450, 3700), (130, 1330), ("F2 (Hz)", "F1 (Hz)"))
+    ax = draw.plane(figure.subplots(), (450, 3700), (0, 1330), ("F2 (Hz)", "F1 (Hz)"))
 
     @lru_cache(maxsize=1)
     def lvq_answers(window: float, seed: int) -> IntArray:

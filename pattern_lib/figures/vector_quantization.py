@@ -84,8 +84,8 @@ def lvq_step(figure: Figure) -> Update:
 
     ax = draw.plane(figure.subplots(), *PLANE)
     draw_codebook(ax, *TRIO)
-    for point, name in zip(TRIO[0], ["m₁", "m₂", "m₃"], strict=True):
-        draw.label(ax, point, name, (0, -16 if point[1] < 3 else 16))
+    for point, name, side in zip(TRIO[0], ["m₁", "m₂", "m₃"], [-1, 1, 1], strict=True):
+        draw.label(ax, point, name, (18 * side, 0))
     draw.samples(ax, np.full((2, 2), np.nan), [0, 1])  # for the legend
 
     def update(rule: str, label: str, rate: float, window: float, x: FloatArray) -> str:

@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pytest
 
+from pattern_lib import GPD
 from pattern_lib.figures.gpd_to_lvq2 import (
     PROTOTYPES,
     gpd_beside_lvq21,
@@ -45,9 +46,17 @@ def test_the_drawn_window_is_the_one_that_lvq21_uses():
     assert np.array_equal(inside, in_window((x + 0.25) ** 2, (x - 0.25) ** 2, 0.6))
 
 
-@pytest.mark.parametrize(("eta", "quoted"), [(1, 70), (10, 89), (np.inf, 88)])
+def test_lvq21_starts_with_the_window_that_matches_the_default_loss():
+    w = gpd_beside_lvq21.checked({})["window"]
+    edges = np.array([w - 0.005, w + 0.005])
+    loss = 1 / (1 + ((1 - edges) / (1 + edges)) ** (2 * GPD().xi))
+    inner, outer = 4 * loss * (1 - loss)
+    assert inner > 0.5 > outer
+
+
+@pytest.mark.parametrize(("eta", "quoted"), [(1, 66), (10, 87), (np.inf, 87)])
 def test_the_agreement_is_what_the_notebook_says(eta, quoted):
     stage = gpd_beside_lvq21.stage()
-    sentences = [stage.show({"eta": eta, "window": 0.07, "seed": seed}) for seed in range(10)]
+    sentences = [stage.show({"eta": eta, "window": 0.09, "seed": seed}) for seed in range(10)]
     agreements = [int(re.search(r"(\d+)%", sentence)[1]) for sentence in sentences]
     assert np.mean(agreements) == pytest.approx(quoted, abs=1)

@@ -24,6 +24,15 @@ def test_the_measure_is_the_one_worked_by_hand(values, numbers, verdict):
     assert verdict in sentence
 
 
+@pytest.mark.parametrize(
+    ("g1", "weak", "eta", "shown"),
+    [(2.5, 0, 6, False), (2.5, 0, 8, True), (2, 1.2, 2, False), (2, 1.25, 2, True)],
+)
+def test_the_answers_to_exercise_7_4_can_be_read_off(g1, weak, eta, shown):
+    sentence = measure_against_eta(g1=g1, g2=3, g3=weak, g4=weak, eta=eta).sentence
+    assert ("dₖ shows it" in sentence) == shown
+
+
 def test_the_map_hides_errors_only_at_finite_eta():
     assert "further 0.0%" in misclassification_map(eta=np.inf).sentence
     literal, ratio = (misclassification_map(form=form).sentence for form in ["literal", "ratio"])

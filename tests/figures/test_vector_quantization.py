@@ -47,6 +47,15 @@ def test_a_closed_window_and_no_rate_both_leave_the_start():
     assert closed == still != trained
 
 
+def test_the_answers_to_exercise_6_4_can_be_read_off():
+    outside, inside = sentences(figures.lvq_step, [{"window": 0.23}, {"window": 0.24}])
+    assert "nothing moves" in outside and "attracted" in inside
+    for rule in figures.WINDOW_RULES:
+        said = sentences(figures.lvq_training, [{"rule": rule, "window": w} for w in (0.3, 1)])
+        usual, wide = (float(sentence.split("and ")[1].split("%")[0]) for sentence in said)
+        assert usual < 6 and (wide == usual if rule == "LVQ2" else wide > 20)
+
+
 def test_lvq3_mends_divergence_only_with_several_prototypes():
     runs = [{"rule": rule, "prototypes": n} for n in (1, 2) for rule in ("LVQ2.1", "LVQ3")]
     said = sentences(figures.lvq_divergence, runs)

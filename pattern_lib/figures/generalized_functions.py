@@ -115,7 +115,7 @@ def figure_2_4(figure: Figure) -> Update:
         ax.set_facecolor(tint(colour(0)))
     y_space.axhline(0, color=GREY, linewidth=0.6)
     draw.line(y_space, [(y, CIRCULAR.hyperplane([y]).item()) for y in (0, 2)])
-    inside: dict[str, Any] = _SECOND_REGION | _DASHED | {"edgecolor": INK}
+    inside: dict[str, Any] = _SECOND_REGION | {"edgecolor": INK, "linewidth": 1.0}
 
     def update(delta: float, scale: float, offset: float) -> str:
         X, classes = circular_classes(scale, offset)
@@ -131,9 +131,9 @@ def figure_2_4(figure: Figure) -> Update:
             limit = np.add(CENTRE, [offset, 0]), np.diag([1, scale**2]), radius
             draw.ellipse(x_space, *limit, color=colour(k), linewidth=0.7)
 
-        draw.line(y_space, [(-1, delta), (2, delta)], color=GREY, linewidth=1.0)
+        draw.line(y_space, [(-1, delta), (2, delta)], label="threshold", **_DASHED)
         draw.label(y_space, (1.6, delta), "Δ", (0, -8 if delta > 0.2 else 8))
-        draw.line(x_space, np.empty((0, 2)), label="boundary", **_DASHED)
+        draw.line(x_space, np.empty((0, 2)), label="boundary", linewidth=1.0)
         if cut > 0:
             x_space.add_artist(Circle(tuple(CENTRE), np.sqrt(cut), **inside))
             y_space.add_artist(Rectangle((-1, -1), 1 + cut, 4, **inside))

@@ -251,7 +251,7 @@ def cover_share(figure: Figure) -> Update:
         share = cover_count(n, d) / 2**n
         draw.line(ax, curve, marker=".", markersize=4, linewidth=1.2)
         place, symbol = (n / (d + 1), "o") if n <= 4 * (d + 1) else (3.95, ">")  # off the scale
-        draw.dots(ax, [place, share], marker=symbol, markersize=11, markerfacecolor="none")
+        draw.dots(ax, [place, share], marker=symbol, markersize=9)
         words = f"{share:.1%}"
         words = {"100.0%": "over 99.9%", "0.0%": "under 0.1%"}.get(words, words)
         return (

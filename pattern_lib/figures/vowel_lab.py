@@ -66,19 +66,22 @@ def error_chart(comparison: "Comparison") -> Scene:
     """The errors of a comparison, with their uncertainty."""
     results = comparison.results
 
-    @scene(height=1.2 + 0.2 * len(results))
+    @scene(height=1.4 + 0.2 * len(results))
     def errors_with_intervals(figure: Figure) -> Update:
         """A row for each classifier: its test error as a dot, inside a bar that is the 95%
         interval, and its validation error as a hollow diamond."""
         ax, rows = figure.subplots(), np.arange(len(results))
         low, high = np.transpose([result.interval for result in results.values()])
         ax.hlines(rows, low, high, color=tint(GREY, 0.5), linewidth=5, label="95% interval")
-        ax.plot([r.error for r in results.values()], rows, "o", color=INK, label="test error")
+        test = [r.error for r in results.values()]
+        ax.plot(test, rows, "o", color=INK, markersize=4.5, label="test error")
         validation = [r.validation_error for r in results.values()]
-        hollow: dict[str, Any] = {"color": INK, "markerfacecolor": "none", "markersize": 5}
+        # The diamond is large enough to show round the dot when the two errors are equal.
+        hollow: dict[str, Any] = {"color": INK, "markerfacecolor": "none", "markersize": 7}
         ax.plot(validation, rows, "D", label="validation error", **hollow)
         ax.set_yticks(rows, list(results))
-        ax.set(xlim=(-0.005, None), ylim=(len(rows) - 0.4, -0.6), axisbelow=True)
+        ax.set(xlim=(-0.01, None), ylim=(len(rows) - 0.4, -0.6), axisbelow=True)
+        ax.set_xlabel("error rate")
         ax.xaxis.set_major_formatter(PercentFormatter(1))
         ax.grid(color=tint(GREY, 0.2))
         return lambda: f"Chosen by validation: {comparison.chosen}."

@@ -93,6 +93,9 @@ def classify(X: FloatArray, w: FloatArray, w0: float) -> IntArray:
             lambda z, w, w0: z - (w @ z + w0) * w
         ),
         "You left out the bias w₀.": lambda z, w, w0: z - (w @ z) * w / (w @ w),
+        "This is the step to the hyperplane. Add it to z, and return the point.": (
+            lambda z, w, w0: nearest_point(z, w, w0) - z
+        ),
     },
     forbidden=["pattern_lib.Hyperplane"],
     hints=[
@@ -105,11 +108,12 @@ def nearest_point(z: FloatArray, w: FloatArray, w0: float) -> FloatArray:
 
 
 ONE_STEP_TOO_FAR = "That shift already makes an error. Go back one step."
+ONE_STEP_SHORT = "That shift makes no errors, but the slider can go one step further."
 ask_values(
     "1.4",
     points=2,
-    lowest_shift=Value(-0.95, {ONE_STEP_TOO_FAR: -1.0}, tolerance=0.03),
-    highest_shift=Value(1.15, {ONE_STEP_TOO_FAR: 1.2}, tolerance=0.03),
+    lowest_shift=Value(-0.95, {ONE_STEP_TOO_FAR: -1.0, ONE_STEP_SHORT: -0.9}, tolerance=0.03),
+    highest_shift=Value(1.15, {ONE_STEP_TOO_FAR: 1.2, ONE_STEP_SHORT: 1.1}, tolerance=0.03),
     swapped=Value(
         (-155, -0.5),
         {
@@ -143,7 +147,7 @@ ask_values(
             lambda a, b: [(a @ a - b @ b) / 2, *(b - a)]
         ),
         "The bias comes first in w*, not last.": lambda a, b: [*(a - b), (b @ b - a @ a) / 2],
-        "The sign of w₀ is flipped: d(p) = 0 gives w₀ = −w′p.": (
+        "The sign of w₀ is flipped: d(m) = 0 at the midpoint m gives w₀ = −w′m.": (
             lambda a, b: [(a @ a - b @ b) / 2, *(a - b)]
         ),
         "A factor ½ is missing: the midpoint is (a + b) / 2.": (
@@ -185,6 +189,9 @@ def best_of(biases: FloatArray, X: FloatArray, y: IntArray, w: FloatArray) -> fl
         ),
         "You try only the gaps between samples. The best boundary may lie beyond them all.": (
             lambda X, y, w: best_of(-np.convolve(np.sort(X @ w), [0.5, 0.5], "valid"), X, y, w)
+        ),
+        "This is the threshold on w′x. The bias is its negative.": (
+            lambda X, y, w: -best_bias(X, y, w)
         ),
         "Halfway between the class means is not always best: one far sample drags a mean.": (
             lambda X, y, w: -(X[y == 0].mean(axis=0) + X[y == 1].mean(axis=0)) @ w / 2

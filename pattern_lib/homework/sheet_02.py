@@ -60,6 +60,9 @@ ask_values(
         "You compare √d(x) with Δ. Take the root of both, or of neither.": (
             lambda X, t, s, delta: decide(norm((X - t) / s, axis=1), delta)
         ),
+        "You sum over all the parts at once. Use axis=1 to get a sum for each row.": (
+            lambda X, t, s, delta: decide(np.sum(((X - t) / s) ** 2), delta)
+        ),
         "You square the sum, so that errors can cancel. Square each term first.": (
             lambda X, t, s, delta: decide(np.sum((X - t) / s, axis=1) ** 2, delta)
         ),

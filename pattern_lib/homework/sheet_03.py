@@ -190,7 +190,7 @@ def conditions_met(answer: FloatArray | None, A: FloatArray, B: FloatArray) -> l
     },
     hints=[
         "The unknowns are λ and μ together. Each feature gives one equation, and each sum one.",
-        "The first rows of A_eq are np.vstack([A, -B]).T. A cost of zero will do.",
+        "The first rows of A_eq are np.vstack([A, -B]).T. Use a cost of zero, and return the .x.",
     ],
 )
 def hull_weights(A: FloatArray, B: FloatArray) -> FloatArray | None:
@@ -202,6 +202,6 @@ ask_in_writing(
     points=4,
     hints=[
         "On a line, a boundary is a point. In how many gaps can it lie?",
-        "The C(m, k) for k = 0 … m add up to 2^m, and C(m, k) = C(m, m − k).",
+        "A row of Pascal's triangle, m choose k for k = 0 … m, is symmetric and adds up to 2^m.",
     ],
 )

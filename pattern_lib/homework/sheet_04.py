@@ -30,7 +30,10 @@ ask_values(
     ),
     winners=Value(
         [2, 3, 1],
-        {"Give the subscript of ω, from 1.": [1, 2, 0], "These are the farthest means.": [1, 2, 2]},
+        {
+            "You counted from 0. Write 1 for ω₁.": [1, 2, 0],
+            "These are the farthest means.": [1, 2, 2],
+        },
     ),
     hints=[
         "Write down the three gaps |xᵢ − mᵢ| to each mean. All three distances are made of them.",
@@ -65,6 +68,9 @@ def combine(gaps: FloatArray, p: float, r: float) -> FloatArray:
             lambda X, M, p: minkowski(X, M, p) if p == np.inf else combine(differences(X, M), p, p)
         ),
         "The root 1/p is missing.": lambda X, M, p: combine(abs(differences(X, M)), p, 1),
+        "** 1 / p divides by p. The root needs brackets: ** (1 / p).": (
+            lambda X, M, p: combine(abs(differences(X, M)), p, 1) / (1 if p == np.inf else p)
+        ),
         "A square root suits only p = 2.": lambda X, M, p: combine(abs(differences(X, M)), p, 2),
         "p = ∞ is a limit, which the formula cannot reach. Treat it as a case of its own.": (
             lambda X, M, p: (abs(differences(X, M)) ** p).sum(axis=-1) ** (1 / p)

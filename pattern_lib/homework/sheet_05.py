@@ -120,6 +120,11 @@ ask_values(
 )
 
 
+def row_of_eig(X: FloatArray) -> FloatArray:
+    values, vectors = eig(np.cov(X.T))
+    return np.asarray(vectors[values.argmax()])
+
+
 @ask_function(
     "5.4",
     points=3,
@@ -136,6 +141,7 @@ ask_values(
         "eigh puts the smallest eigenvalue first.": lambda X: eigh(np.cov(X.T))[1][:, 0],
         "eigh's eigenvectors are its columns, not its rows.": lambda X: eigh(np.cov(X.T))[1][-1],
         "eig does not put the largest eigenvalue first.": lambda X: eig(np.cov(X.T))[1][:, 0],
+        "eig's eigenvectors are its columns, not its rows.": row_of_eig,
         "Subtract the mean before you multiply.": lambda X: eigh(X.T @ X)[1][:, -1],
         "np.cov takes each row for a feature. Give it X.T.": lambda X: eigh(np.cov(X))[1][:, -1],
     },
@@ -147,6 +153,12 @@ ask_values(
 )
 def first_axis(X: FloatArray) -> FloatArray:
     return np.asarray(principal_axes(covariance_matrix(X))[1][0])
+
+
+def unturned(target: FloatArray) -> FloatArray:
+    """VΛ^½, where V′Λ^½ is needed."""
+    variances, V = principal_axes(target)
+    return np.asarray(V * np.sqrt(variances))
 
 
 def whiten(X: FloatArray) -> FloatArray:
@@ -172,6 +184,9 @@ def whiten(X: FloatArray) -> FloatArray:
         ),
         "np.sqrt takes the root of each entry. You need a matrix B with BB′ = target.": (
             lambda X, target: np.sqrt(target) @ whiten(X)
+        ),
+        "V turns a cloud on to its axes. To turn it back you need V′.": (
+            lambda X, target: unturned(target) @ whiten(X)
         ),
         "Cholesky's method refuses a singular target. Eigenvectors do not.": (
             lambda X, target: cholesky(target) @ whiten(X)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._checks import FloatArray, IntArray
+from ..metrics import distances
 from . import Value, ask_function, ask_in_writing, ask_values
 
 ask_values(
@@ -96,6 +97,12 @@ def misled(X: FloatArray, y: IntArray, speaker: IntArray) -> FloatArray:
     return np.asarray(y[nearest] != y, dtype=float)
 
 
+def misread(X: FloatArray, y: IntArray, speaker: IntArray) -> float:
+    """The error rate if a place among the other speakers' rows is taken for a row's number."""
+    places = [distances(x, X[speaker != s]).argmin() for x, s in zip(X, speaker, strict=True)]
+    return float(np.mean(y[places] != y))
+
+
 @ask_function(
     "9.3",
     points=3,
@@ -115,6 +122,7 @@ def misled(X: FloatArray, y: IntArray, speaker: IntArray) -> FloatArray:
         ),
         "That is the share of right answers.": lambda X, y, s: 1 - misled(X, y, s).mean(),
         "That is the number of errors, not their share.": lambda X, y, s: misled(X, y, s).sum(),
+        "argmin counts among the rows that you kept. Pick the same rows of y first.": misread,
     },
     hints=[
         "For row i, the mask speaker != speaker[i] picks the rows that may be its neighbour.",
@@ -194,7 +202,7 @@ ask_in_writing(
     "9.6",
     points=4,
     hints=[
-        "The variance of a sum is the sum of the covariances of all ordered pairs of its terms.",
-        "One speaker has r pairs of a sample with itself, and r (r − 1) of two different samples.",
+        "For a plain sum, v is all ones, and v′Cv adds up every entry of C.",
+        "One speaker has k pairs of a sample with itself, and k (k − 1) of two different samples.",
     ],
 )

@@ -1,5 +1,6 @@
 """Frees what a cell made when the cell is run again. ipywidgets would keep it all for ever."""
 
+import gc
 from collections.abc import Callable
 
 from IPython.core.getipython import get_ipython
@@ -18,5 +19,7 @@ def close_on_rerun(close: Callable[[], None]) -> None:
     if run != request["header"]["msg_id"]:
         for close_earlier in closers:
             close_earlier()
+        if closers:
+            gc.collect()  # figures are full of cycles, and would pile up for dozens of reruns
         closers = []
     _runs[cell] = request["header"]["msg_id"], [*closers, close]

@@ -56,6 +56,7 @@ function render({ model, el }) {
   const board = element("div", "pl-board", el);
   const canvas = element("canvas", "pl-canvas", board);
   const sentence = element("p", "pl-sentence", el);
+  const words = sentence.appendChild(new Text()); // a new node each time would restyle the page
   const send = courier(model);
   const rings = [];
   el.style.maxWidth = `${model.get("width")}px`;
@@ -84,8 +85,8 @@ function render({ model, el }) {
       painted = turn;
       if (canvas.width !== bitmap.width || canvas.height !== bitmap.height)
         Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
-      canvas.getContext("2d", { alpha: false }).drawImage(bitmap, 0, 0);
-      sentence.textContent = frame.sentence;
+      canvas.getContext("bitmaprenderer", { alpha: false }).transferFromImageBitmap(bitmap);
+      words.data = frame.sentence;
       placeRings(frame.handles);
       el.classList.toggle("pl-failed", Boolean(frame.failed));
       el.classList.add("pl-live");
@@ -102,6 +103,12 @@ function render({ model, el }) {
     matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", matchDensity, options);
   }
 
+  // JupyterLab would take the arrow keys from the explorer's menus too.
+  function keepKeys({ target }) {
+    if (target.matches(".pl-controls select")) target.dataset.lmSuppressShortcuts = "true";
+  }
+
+  document.addEventListener("focusin", keepKeys, { signal: watching.signal });
   model.on("change:frame", paint);
   paint();
   matchDensity();

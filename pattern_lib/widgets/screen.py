@@ -30,8 +30,9 @@ class Screen(anywidget.AnyWidget):
     def present(self, stage: Stage, sentence: str) -> None:
         """Send the stage's current frame."""
         jpeg = io.BytesIO()
-        # JPEG encodes five times as fast as PNG; with no subsampling, thin lines keep their colour.
-        stage.pixels(self.density).save(jpeg, "jpeg", quality=90, subsampling=0)
+        # JPEG encodes five times as fast as PNG. Thin lines need a colour for each CSS pixel.
+        colours = "4:2:0" if self.density >= 2 else "4:4:4"
+        stage.pixels(self.density).save(jpeg, "jpeg", quality=90, subsampling=colours)
         handles = [{"name": h.name, "place": h.place.tolist()} for h in stage.handles]
         self.frame = {"image": jpeg.getvalue(), "sentence": sentence, "handles": handles}
 

@@ -29,6 +29,15 @@ def slow(figure):
     return update
 explore(slow)
 """
+CHOICES = """
+from pattern_lib.figures import Menu, Switch, scene
+from pattern_lib.widgets import explore
+
+@scene(kind=Menu("kind", ["this", "that"], "this"), on=Switch("on"))
+def choices(figure):
+    return lambda kind, on: f"{kind} {on}"
+explore(choices)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -85,6 +94,16 @@ def assert_pictures_and_no_complaint(page):
     expect(page.locator(".pl-caption:visible")).to_have_count(3)
     shown = " ".join(page.locator(".jp-OutputArea-child:visible").all_inner_texts())
     assert not re.search("widget|render|OutputArea", shown, re.IGNORECASE)
+
+
+def test_menus_and_switches_work_by_keyboard(lab):
+    with lab.open(lab.write(CHOICES)) as notebook:
+        notebook.run_all()
+        explorer = notebook.explorer()
+        explorer.root.locator("select").focus()
+        for key in "ArrowDown", "Tab", "Space":
+            notebook.page.keyboard.press(key)
+        expect(explorer.sentence).to_have_text("that True")
 
 
 def test_a_slow_scene_in_a_narrow_dense_window(lab):

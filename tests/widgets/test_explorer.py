@@ -1,4 +1,3 @@
-import gc
 import weakref
 from types import SimpleNamespace
 
@@ -118,7 +117,6 @@ def test_running_a_cell_again_frees_its_earlier_explorers(monkeypatch):
     earlier = run_cell("first")
     n_widgets = len(ipywidgets.widgets.widget._instances)
     latest = run_cell("second")
-    gc.collect()
     assert [figure() is None for figure in earlier + latest] == [True, True, False, False]
     assert len(ipywidgets.widgets.widget._instances) == n_widgets
     out[0].set(a=0.25)

@@ -118,7 +118,8 @@ def lvq_player(figure: Figure) -> Update:
         draw_codebook(ax, now.before, labels)
         what = _draw_step(ax, now, labels, rule, settings["window"])
         errors = count(_wrong(X, y, now.after, labels).sum(), "error")
-        return f"{what} That leaves {errors} on {len(X)} samples."
+        moves = sum(bool(past.moves.any()) for past in history(rule)[:step])
+        return f"{what} That leaves {errors} on {len(X)} samples. Moves so far: {moves}."
 
     return update
 

@@ -6,23 +6,41 @@ import numpy as np
 from numpy.linalg import norm
 
 from .._checks import FloatArray, IntArray
-from . import Value, ask_function, ask_in_writing, ask_values
+from . import Alike, Value, ask_function, ask_in_writing, ask_values
 
 SQUARED = "The window tests the ratio of plain distances, not of squared ones."
 FLIPPED = "The sign is flipped: a right prototype moves towards x, and a wrong one away."
+FULL_RATE = "You moved it at the rate α₀. Use the rate of step t."
 
 ask_values(
     "6.1",
     points=2,
     rate=Value(0.1, {"The rate falls: it is α₀(T − t)/T, not α₀t/T.": 0.3, "That is α₀.": 0.4}),
-    ratio=Value(0.6, {SQUARED: 0.36, "The smaller distance goes on top.": 5 / 3}, tolerance=0.01),
+    ratio=Value(
+        0.6,
+        {
+            SQUARED: 0.36,
+            "The smaller distance goes on top.": 5 / 3,
+            "d₂ is the distance to the second nearest prototype, whatever its class.": 0.5,
+            "That is the limit, (1 − w)/(1 + w), which the ratio is compared with.": 0.54,
+        },
+        tolerance=0.01,
+    ),
     new_m1=Value(
         [0.4, 0.3],
-        {FLIPPED: [-0.4, -0.3], "x is in the window, so both of the two nearest move.": [0, 0]},
+        {
+            FLIPPED: [-0.4, -0.3],
+            "x is in the window, so both of the two nearest move.": [0, 0],
+            FULL_RATE: [1.6, 1.2],
+        },
     ),
     new_m2=Value(
         [4, 6.3],
-        {FLIPPED: [4, 5.7], "That is the move. Add it to the old position.": [0, 0.3]},
+        {
+            FLIPPED: [4, 5.7],
+            "That is the move. Add it to the old position.": [0, 0.3],
+            FULL_RATE: [4, 7.2],
+        },
     ),
     hints=[
         "The three distances are whole numbers. Which two prototypes are nearest?",
@@ -63,6 +81,9 @@ def ratio(x: FloatArray, a: FloatArray, b: FloatArray) -> float:
         "The test is reversed: inside the window the ratio is near 1.": (
             lambda x, a, b, w: ratio(x, a, b) < limit(w)
         ),
+        "You divide the larger distance by the smaller. The smaller goes on top.": (
+            lambda x, a, b, w: limit(w) * ratio(x, a, b) < 1
+        ),
         "The limit is (1 − w)/(1 + w), not w.": lambda x, a, b, w: ratio(x, a, b) > w,
     },
     forbidden=["pattern_lib.in_window"],
@@ -81,11 +102,14 @@ def epoch(
     signs: tuple[int, int] = (1, -1),
     fall: int = 1,
     first: int = 0,
+    slip: str = "",
 ) -> FloatArray:
+    start, rate = m.copy(), alpha0
     for t, (x, k) in enumerate(zip(X, y, strict=True), start=first):
-        winner = norm(x - m, axis=1).argmin()
+        winner = norm(x - (start if slip == "stale" else m), axis=1).argmin()
         s = signs[0] if labels[winner] == k else signs[1]
-        m[winner] += s * alpha0 * (1 - fall * t / len(X)) * (x - m[winner])
+        rate = (rate if slip == "compounded" else alpha0) * (1 - fall * t / len(X))
+        m[winner] += s * rate * (x - m[winner])
     return m
 
 
@@ -98,6 +122,7 @@ def epoch(
         ([[4.0], [5.5]], [0, 0], [[0.0], [10.0]], [0, 1], 0.5),
         ([[1.0, 1.0], [4.0, 1.0]], [1, 1], [[0.0, 0.0], [5.0, 0.0], [0.0, 4.0]], [1, 0, 1], 0.2),
         ([[5.0]], [1], [[0.0], [10.0]], [0, 1], 0.1),
+        ([[2.0], [8.0], [3.0]], [0, 1, 0], [[0.0], [10.0]], [0, 1], 0.6),
     ],
     mistakes={
         FLIPPED: partial(epoch, signs=(-1, 1)),
@@ -105,6 +130,15 @@ def epoch(
         "A wrong winner is attracted too.": partial(epoch, signs=(1, 1)),
         "The rate does not fall.": partial(epoch, fall=0),
         "t counts from 0, so the first step has the full rate α₀.": partial(epoch, first=1),
+        "Work out each rate from α₀, not from the rate of the step before.": (
+            partial(epoch, slip="compounded")
+        ),
+        "Find each winner among the prototypes as they are now, not as they began.": (
+            partial(epoch, slip="stale")
+        ),
+        "You return after the first sample. Is `return` inside the loop?": (
+            lambda X, y, *rest: epoch(X[:1], y[:1], *rest)
+        ),
         "You compare the sample's class with the winner's index, not with its label.": (
             lambda X, y, m, labels, alpha0: epoch(X, y, m, np.arange(len(m)), alpha0)
         ),
@@ -125,7 +159,13 @@ ask_values(
     "6.4",
     points=2,
     narrowest=Value(
-        0.24, {"At that width x is still just outside.": 0.23, SQUARED: 0.45}, tolerance=0.004
+        0.24,
+        {
+            "At that width x is still just outside.": 0.23,
+            "That is the exact edge. Give the first step of the slider beyond it.": 0.2345,
+            SQUARED: 0.45,
+        },
+        tolerance=0.004,
     ),
     unharmed=Value(
         "LVQ2",
@@ -134,6 +174,7 @@ ask_values(
             "Its extra pull is too weak to undo the harm. Compare its two test errors.": "LVQ3",
             "LVQ1 has no window. Choose among the three rules that have one.": "LVQ1",
         },
+        alike=Alike(lambda name, *_: name.replace(" ", "")),
     ),
     hints=[
         "Click a slider, and the arrow keys move it one step at a time.",
@@ -162,6 +203,9 @@ def ball(a: FloatArray, b: FloatArray, w: float, power: float = 1) -> tuple[Floa
             lambda a, b, w: (a, (1 - w) / 2 * norm(a - b))
         ),
         f"{SQUARED} When you square the test, square its limit too.": partial(ball, power=0.5),
+        "The radius is right, but the ball is not centred on a.": (
+            lambda a, b, w: (a, ball(a, b, w)[1])
+        ),
         "That is the ball round b.": lambda a, b, w: ball(b, a, w),
         "That is the square of the radius.": (
             lambda a, b, w: (ball(a, b, w)[0], ball(a, b, w)[1] ** 2)

@@ -40,6 +40,7 @@ def test_the_sentence_says_that_nothing_moves_just_when_the_rule_moves_nothing(r
 def test_the_player_moves_as_often_as_the_notebook_says(rule, moves):
     said = sentences(figures.lvq_player, [{"rule": rule, "step": t} for t in range(1, 241)])
     assert sum("nothing" not in sentence for sentence in said) == moves
+    assert said[-1].endswith(f"Moves so far: {moves}.")
 
 
 def test_a_closed_window_and_no_rate_both_leave_the_start():

@@ -9,6 +9,9 @@ from . import Value, ask_function, ask_in_writing, ask_values
 
 ONE_OVER_M = "1/M in place of 1/(M − 1): the mean is over the rivals alone."
 TRUE_CLASS_KEPT = "The true class is left among the rivals."
+NO_MEAN = "You add up the rivals' powers, but do not divide by M − 1."
+NO_OWN = "That is the rivals' term. Now subtract gₖ."
+FLIPPED = "The sign is flipped: dₖ is the rivals' lead."
 OVERFLOW = "At large η, g^η overflows or is rounded to 0. Take the largest rival's score out first."
 
 ask_values(
@@ -20,18 +23,30 @@ ask_values(
             "Divide by the number of confusing classes, not by the number of rivals.": 1,
             "Only the classes that beat the true one count.": -1 / 6,
             "That is the sum of the leads. Take their mean.": 3,
+            "That is the mean of the scores. Take the mean of the leads, gᵢ − gₖ.": 6,
         },
         tolerance=0.01,
     ),
-    d_at_1=Value(-1 / 6, {ONE_OVER_M: -1.25, TRUE_CLASS_KEPT: -0.125}, tolerance=0.01),
+    d_at_1=Value(
+        -1 / 6,
+        {ONE_OVER_M: -1.25, TRUE_CLASS_KEPT: -0.125, NO_MEAN: 8.5, NO_OWN: 13 / 3, FLIPPED: 1 / 6},
+        tolerance=0.01,
+    ),
     d_at_2=Value(
         0.5,
-        {ONE_OVER_M: -0.17, TRUE_CLASS_KEPT: 0.38, "You left out the root, the power 1/η.": 20.5},
+        {
+            ONE_OVER_M: -0.17,
+            TRUE_CLASS_KEPT: 0.38,
+            "You left out the root, the power 1/η.": 20.5,
+            NO_MEAN: 4.16,
+            NO_OWN: 5,
+            "Divide by M − 1 before you take the root, not after.": -1.61,
+        },
         tolerance=0.01,
     ),
     d_at_infinity=Value(
         2.5,
-        {"The sign is flipped: dₖ is the rival's lead.": -2.5, "Now subtract gₖ.": 7},
+        {FLIPPED: -2.5, NO_OWN: 7, "The true class is ω₂, so gₖ is 4.5.": 6},
         tolerance=0.01,
     ),
     hints=[
@@ -63,6 +78,9 @@ def nearest_first(x: FloatArray, own: FloatArray) -> FloatArray:
         ),
         "You sort the wrong way: the first weight goes to the farthest prototype.": (
             lambda x, own, w: w @ (1 / nearest_first(x, own))[::-1][: len(w)]
+        ),
+        "The score is one over the squared distance: nearer must mean larger.": (
+            lambda x, own, w: w @ nearest_first(x, own)[: len(w)]
         ),
         "Invert each squared distance first, and then add.": (
             lambda x, own, w: 1 / (w @ nearest_first(x, own)[: len(w)])
@@ -112,6 +130,11 @@ SLIPS = {
         "Divide by the largest rival's score. If gₖ is far larger, the rivals are rounded to 0.": (
             lambda g, k, eta: g.max() * equation_11(g / g.max(), k, eta, safe=False)
         ),
+        NO_MEAN: lambda g, k, eta: equation_11(g, k, eta, fewer=len(g) - 1),
+        NO_OWN: lambda g, k, eta: equation_11(g, k, eta) + g[k],
+        "You divide by the largest rival's score, but do not multiply by it again.": (
+            lambda g, k, eta: (equation_11(g, k, eta) + g[k]) / np.delete(g, k).max() - g[k]
+        ),
         "Remove the true class by its index. A rival may have the same score.": (
             lambda g, k, eta: equation_11(np.append(g[k], g[g != g[k]]), 0, eta)
         ),
@@ -134,7 +157,9 @@ ask_values(
         {
             "There dₖ rounds to 0.00, but it is still negative. Read the sentence.": 6,
             "That is the answer for the starting scores. Set the four sliders first.": 3,
+            "That is the exact turning point. Give the first step of the slider beyond it.": 6.03,
         },
+        tolerance=0.01,
     ),
     weak_score=Value(
         1.25,
@@ -151,14 +176,15 @@ ask_values(
 )
 
 
-def crossing(g: FloatArray, k: int, fewer: int = 1) -> float:
+def crossing(g: FloatArray, k: int, fewer: int = 1, safe: bool = True) -> float:
     """Bisection, which works because d_k never falls as η grows."""
     if g[k] >= g.max():
         return np.inf
     low, high = 0.0, 1e5
     while high - low > 1e-6:
         eta = (low + high) / 2
-        low, high = (low, eta) if equation_11(g, k, eta, fewer=fewer) > 0 else (eta, high)
+        positive = equation_11(g, k, eta, fewer=fewer, safe=safe) > 0
+        low, high = (low, eta) if positive else (eta, high)
     return high
 
 
@@ -176,11 +202,21 @@ def crossing(g: FloatArray, k: int, fewer: int = 1) -> float:
     tolerance=0.001,
     mistakes={
         ONE_OVER_M: partial(crossing, fewer=0),
+        OVERFLOW: partial(crossing, safe=False),
         "Your search starts at η = 1. The sign may turn before that.": (
             lambda g, k: max(crossing(g, k), 1)
         ),
         "The bound of section 7.4 gives an η that is enough, but not the least one.": (
             lambda g, k: np.log(len(g) - 1) / np.log(g.max() / g[k])
+        ),
+        "The rivals' mean tells you the sign at η = 1 only. It may turn at a smaller η.": (
+            lambda g, k: 0 if equation_11(g, k, 1) > 0 else crossing(g, k)
+        ),
+        "If a rival only ties with the true class, dₖ is never positive either.": (
+            lambda g, k: 1e4 if np.delete(g, k).max() == g[k] else crossing(g, k)
+        ),
+        "Your search runs to its end when no rival beats the true class. Return np.inf.": (
+            lambda g, k: min(crossing(g, k), 1e4)
         ),
         "If no rival beats the true class, dₖ is never positive: return np.inf.": (
             lambda g, k: crossing(g, k) if g[k] < g.max() else 0

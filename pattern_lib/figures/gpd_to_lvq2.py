@@ -77,7 +77,7 @@ def soft_and_hard_windows(figure: Figure) -> Update:
     plane, cut = figure.subplots(1, 2, width_ratios=[1.35, 1])
     draw.plane(plane, (-2.6, 2.6), (-2, 2))
     draw.colour_bar(plane, _HEIGHTS, "", "Purples")
-    plane.set_title("ℓ′ as a part of its peak")
+    plane.set_title("the slope ℓ′, as a part of its peak")
     cut.set(xlim=(-2.1, 2.1), ylim=(-0.04, 1.06), xlabel="x₁", title="along x₂ = 0")
     along = np.column_stack([np.linspace(-2.1013, 2.1017, 800), np.zeros(800)])
 
@@ -99,7 +99,9 @@ def soft_and_hard_windows(figure: Figure) -> Update:
             draw.prototypes(plane, pair[[k]], [k], label=class_name(k))
         inside = np.column_stack([along[:, 0], abs(d(along, "ratio")) < edge])
         draw.line(cut, inside, linestyle="--", linewidth=1.6, label="LVQ2.1's window")
-        draw.line(cut, np.column_stack([along[:, 0], soft(along)]), color=PURPLE, label="GPD's ℓ′")
+        draw.line(
+            cut, np.column_stack([along[:, 0], soft(along)]), color=PURPLE, label="GPD's slope"
+        )
 
         reach = _HALF_HEIGHT / xi
         width = reach / gap if form == "difference" else gap * np.tanh(reach / 4)

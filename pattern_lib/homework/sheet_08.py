@@ -21,11 +21,26 @@ ask_values(
             "The sign is flipped: dₖ = Dₖ − Dⱼ is positive for an error.": -3,
             "D is the squared distance.": 0.82,
             "The rival that counts is the nearest one.": 1,
+            "That is the ratio form. The difference form is Dₖ − Dⱼ.": 0.916,
         },
         tolerance=0.01,
     ),
-    alpha=Value(0.298, {NO_TWO: 0.149, NO_XI: 0.597}, tolerance=0.005),
-    new_m2=Value([3.298, 2.298], {FLIPPED: [2.702, 1.702]}, tolerance=0.005),
+    alpha=Value(
+        0.298,
+        {
+            NO_TWO: 0.149,
+            NO_XI: 0.597,
+            "That is ℓ′. The rate is 2εℓ′.": 0.075,
+            "The exponent of the loss is −ξdₖ. You left out ξ.": 0.09,
+            "The rate is 2εℓ′, with the slope of the loss, not the loss itself.": 3.27,
+        },
+        tolerance=0.005,
+    ),
+    new_m2=Value(
+        [3.298, 2.298],
+        {FLIPPED: [2.702, 1.702], "That is the move. Add it to the old position.": [0.298, 0.298]},
+        tolerance=0.005,
+    ),
     moved_by_lvq=Value(
         0,
         {
@@ -70,6 +85,9 @@ SLIPS = {
         "Subtract the least D among the rivals. The true class may be far nearer than any.": (
             lambda D, k, eta: softmin(D - D.min(), k, eta, safe=False)
         ),
+        "Set the true class's term to 0 before you divide by the sum, not after.": (
+            lambda D, k, eta: softmin(D, k, eta, kept=True) * (np.arange(len(D)) != k)
+        ),
         "The true class needs a place in the result, with the share 0.": (
             lambda D, k, eta: np.delete(softmin(D, k, eta), k)
         ),
@@ -92,12 +110,15 @@ def slope(d: float, xi: float) -> float:
 def descend(
     x: FloatArray, k: int, m: FloatArray, labels: IntArray, xi: float, rate: float, slip: str = ""
 ) -> FloatArray:
-    D = np.sum((x - m) ** 2, axis=1)
+    D = np.sum((x - m) ** 2, axis=1) ** (0.5 if slip == "plain" else 1)
     right = np.where(labels == k, D, np.inf).argmin()
     not_rivals = np.arange(len(m)) == right if slip == "own rival" else labels == k
     wrong = np.where(not_rivals, np.inf, D).argmin()
-    size = 2 * rate * slope(np.log(D[right] / D[wrong]), xi)
-    for i, s in [(right, 1), (wrong, -1)]:
+    if slip == "index in part":
+        right, wrong = D[labels == k].argmin(), D[labels != k].argmin()
+    d = D[right] - D[wrong] if slip == "difference" else np.log(D[right] / D[wrong])
+    size = 2 * rate * slope(d, xi)
+    for i, s in [(right, 1), (wrong, 1 if slip == "attracted" else -1)]:
         m[i] += s * size * (x - m[i]) / (1 if slip == "equal rates" else D[i])
     return m
 
@@ -120,6 +141,15 @@ def descend(
         ),
         "The true class's other prototypes are left among the rivals.": (
             partial(descend, slip="own rival")
+        ),
+        "D[labels == k].argmin() counts within that part of D, not among all the prototypes.": (
+            partial(descend, slip="index in part")
+        ),
+        "ℓ′ must be taken at dₖ = ln(Dₖ/Dⱼ), not at Dₖ − Dⱼ.": partial(descend, slip="difference"),
+        "The wrong prototype must be repelled.": partial(descend, slip="attracted"),
+        "D is the squared distance.": partial(descend, slip="plain"),
+        "Those are the moves. Add them to the prototypes.": (
+            lambda x, k, m, *rest: descend(x, k, m.copy(), *rest) - m
         ),
     },
     hints=[
@@ -167,8 +197,8 @@ def gradient(
     u, v = x - right, x - wrong
     measured_by = np.eye(len(x)) if slip == "Euclidean" else omega
     d = np.sum((measured_by @ u) ** 2) - np.sum((measured_by @ v) ** 2)
-    spread = np.outer(u, u) - (0 if slip == "no rival" else np.outer(v, v))
-    return np.asarray(2 * slope(d, xi) * omega @ spread)
+    spread = np.outer(u, u) + {"no rival": 0, "added": 1}.get(slip, -1) * np.outer(v, v)
+    return np.asarray(2 * (1 if slip == "no loss" else slope(d, xi)) * omega @ spread)
 
 
 @ask_function(
@@ -190,6 +220,10 @@ def gradient(
             partial(gradient, slip="Euclidean")
         ),
         "Ω is in Dⱼ too, so the rival adds a term.": partial(gradient, slip="no rival"),
+        "dₖ = Dₖ − Dⱼ, so the rival's term is subtracted.": partial(gradient, slip="added"),
+        "That is ∂dₖ/∂Ω. The last link of the chain, ℓ′, is missing.": (
+            partial(gradient, slip="no loss")
+        ),
         "The result is transposed: ∂D/∂Ω is 2 z(x − m)′, not 2(x − m)z′.": (
             lambda *case: gradient(*case).T
         ),

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 from ._checks import FloatArray, IntArray
 from .codebook import Codebook, make_codebook
 from .lvq_rules import RULES, Settings, lvq1, lvq2, olvq1
-from .prediction import winners_of_rows
 from .prototype_classifier import PrototypeClassifier, check_choice, check_number
 from .training import Rule, Trainer
 
@@ -64,13 +63,8 @@ class LVQ(PrototypeClassifier):
 
     def _second_attempt(self, X: FloatArray, k: IntArray, labels: IntArray) -> Trainer | None:
         """LVQ1 diverges where half the samples are misclassified; LVQ2 holds together there."""
-
-        def errors(prototypes: FloatArray) -> int:
-            return int(np.count_nonzero(labels[winners_of_rows(X, prototypes)] != k))
-
-        start = self.initial_prototypes_
-        if self.rule == "auto" and (len(self.strays_) or errors(self.prototypes_) > errors(start)):
-            return self._trainer_for(lvq2, make_codebook(start, labels))
+        if self.rule == "auto" and (len(self.strays_) or self._worse_than_start(X, k, labels)):
+            return self._trainer_for(lvq2, make_codebook(self.initial_prototypes_, labels))
         return None
 
     def _trainer_for(self, rule: Rule, book: Codebook) -> Trainer:

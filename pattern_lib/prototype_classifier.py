@@ -67,7 +67,12 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 self._train(trainer, samples, k, rng, recorded)
             finally:
                 self._keep(trainer)
-                self.strays_ = _strays(self.prototypes_, *box)
+                self.strays_ = _outside(self.prototypes_, *box, diagonals=1.0)
+            # Prototypes a little outside the data are often useful, but not if they do harm.
+            drifted = _outside(self.prototypes_, *box, diagonals=0.25)
+            only_drifted = len(drifted) and not len(self.strays_)
+            if only_drifted and self._worse_than_start(samples, k, start_classes):
+                self.strays_ = drifted
 
         attempt(trainer)
         if second := self._second_attempt(samples, k, start_classes):
@@ -114,6 +119,11 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _second_attempt(self, X: FloatArray, k: IntArray, labels: IntArray) -> Trainer | None:
         """Another trainer to start again with, if the first has failed."""
         return None
+
+    def _worse_than_start(self, X: FloatArray, k: IntArray, labels: IntArray) -> bool:
+        """Whether there are more training errors now. `labels` are the prototypes' classes."""
+        before = winners_of_rows(X, self.initial_prototypes_)
+        return bool(np.sum(labels[self._nearest(X)] != k) > np.sum(labels[before] != k))
 
     def _feature_scale(self, X: FloatArray) -> FloatArray:
         """What each feature is multiplied by in the distance that training starts with."""
@@ -247,10 +257,10 @@ def _encode(labels: NDArray[Any], name: str) -> tuple[NDArray[Any], IntArray]:
     return classes, indices
 
 
-def _strays(prototypes: FloatArray, low: FloatArray, high: FloatArray) -> IntArray:
-    """The prototypes that are farther from the box than its diagonal is long, or are NaN."""
-    outside = np.abs(prototypes - np.clip(prototypes, low, high))
-    return np.flatnonzero(~(np.hypot.reduce(outside, axis=1) <= np.hypot.reduce(high - low)))
+def _outside(m: FloatArray, low: FloatArray, high: FloatArray, diagonals: float) -> IntArray:
+    """The prototypes that are farther from the box than so many of its diagonals, or are NaN."""
+    gaps = np.hypot.reduce(np.abs(m - np.clip(m, low, high)), axis=1)
+    return np.flatnonzero(~(gaps <= diagonals * np.hypot.reduce(high - low)))
 
 
 def _check_extent(low: FloatArray, high: FloatArray) -> None:

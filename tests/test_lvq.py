@@ -3,6 +3,7 @@ import pytest
 
 from pattern_lib import LVQ
 from pattern_lib.datasets import gaussian_classes
+from pattern_lib.figures.vector_quantization import three_classes
 from pattern_lib.lvq_rules import RULES, in_window
 from pattern_lib.prototype_classifier import DivergenceWarning
 
@@ -90,6 +91,15 @@ def test_lvq21_diverges_on_unequal_classes_and_says_so():
         model = LVQ("lvq2.1", prototypes_per_class=1, epochs=500).fit(X, y)
     assert np.abs(model.prototypes_[model.strays_]).max() > 10 * np.abs(X).max()
     assert model.predict(X).shape == y.shape
+
+
+@pytest.mark.parametrize("rate", [0.3, 0.4, 0.6, 0.8, 1])
+def test_prototypes_that_leave_the_data_and_add_errors_are_reported_however_near(rate):
+    X, y = three_classes()
+    with pytest.warns(DivergenceWarning):
+        model = LVQ("lvq2.1", prototypes_per_class=2, learning_rate=rate).fit(X, y)
+    strays = model.prototypes_[model.strays_]
+    assert ((strays < X.min(axis=0)) | (strays > X.max(axis=0))).any(axis=1).all()
 
 
 def test_the_default_is_lvq1_unless_that_fails():

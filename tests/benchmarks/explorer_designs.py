@@ -11,23 +11,26 @@ from IPython.core.pylabtools import retina_figure
 from IPython.display import display
 from IPython.utils.capture import capture_output
 
-from pattern_lib.figures import Ladder, Points, Slider
+from pattern_lib.figures import Ladder, Menu, Points, Slider
 from pattern_lib.widgets import Explorer, explore
 from pattern_lib.widgets.inputs import input_for
 
 
 def explorers_of(path):
-    """Run a notebook out of sight, and return the scene and start of each explorer it shows."""
-    found = []
+    """Run a notebook out of sight, and return the scene and start of each explorer it shows.
+
+    A scene that is shown twice counts once.
+    """
+    found = {}
     show = Explorer._ipython_display_
-    Explorer._ipython_display_ = lambda e: found.append((e.scene, e.values))
+    Explorer._ipython_display_ = lambda e: found.setdefault(e.scene.setup, (e.scene, e.values))
     with capture_output(), contextlib.chdir(Path(path).parent):
         shell = get_ipython()
         for cell in nbformat.read(path, as_version=4).cells:
             if cell.cell_type == "code":
                 shell.run_cell(cell.source).raise_error()
     Explorer._ipython_display_ = show
-    return found
+    return list(found.values())
 
 
 def with_pattern_lib(scene, start):
@@ -68,15 +71,16 @@ def with_ipympl(scene, start):
 
 
 def _sliders(scene, start):
-    """The scene's sliders. A scene that has only handles gets one that moves its first point."""
-    sliders = {
-        name: input_for(control, start[name])
-        for name, control in scene.controls.items()
-        if isinstance(control, Slider | Ladder)
-    }
-    if sliders:
-        return sliders, lambda: scene.checked(start | {n: s.value for n, s in sliders.items()})
-    name = next(name for name, control in scene.controls.items() if isinstance(control, Points))
+    """The scene's sliders; or else one that moves its first point; or else its menus."""
+
+    def named(kind):
+        return [name for name, control in scene.controls.items() if isinstance(control, kind)]
+
+    if named(Slider | Ladder) or not named(Points):
+        names = named(Slider | Ladder) or named(Menu)
+        inputs = {name: input_for(scene.controls[name], start[name]) for name in names}
+        return inputs, lambda: scene.checked(start | {n: i.value for n, i in inputs.items()})
+    name = named(Points)[0]
     shift = ipywidgets.FloatSlider(0, min=-1, max=1, step=0.01)
     first = np.eye(1, start[name].size).reshape(start[name].shape)
     return {name: shift}, lambda: start | {name: start[name] + shift.value * first}

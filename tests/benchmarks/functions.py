@@ -113,7 +113,8 @@ def run():
         separability_cases,
         table_cases,
     )
-    with threadpool_limits(1):
+    threads = {"mode.max_threads": 1} if "max_threads" in dir(pd.options.mode) else {}
+    with threadpool_limits(1), pd.option_context(threads):
         for cases in groups:
             for what, ours, name, peer in cases(np.random.default_rng(0)):
                 mine, theirs = milliseconds(ours, peer)

@@ -38,9 +38,9 @@ def lvq21(x: FloatArray, k: int, book: Codebook, rate: float, settings: Settings
     """If just one of the two nearest is right, it is attracted and the other repelled."""
     first, second = two_nearest(book.D)
     if book.labels[first] == k and book.labels[second] != k:
-        shift_border(x, book, first, second, rate, settings.window)
+        shift_boundary(x, book, first, second, rate, settings.window)
     elif book.labels[first] != k and book.labels[second] == k:
-        shift_border(x, book, second, first, rate, settings.window)
+        shift_boundary(x, book, second, first, rate, settings.window)
 
 
 @compilable
@@ -48,7 +48,7 @@ def lvq2(x: FloatArray, k: int, book: Codebook, rate: float, settings: Settings)
     """LVQ2.1, but only when the nearest is the wrong one."""
     first, second = two_nearest(book.D)
     if book.labels[first] != k and book.labels[second] == k:
-        shift_border(x, book, second, first, rate, settings.window)
+        shift_boundary(x, book, second, first, rate, settings.window)
 
 
 @compilable
@@ -59,13 +59,13 @@ def lvq3(x: FloatArray, k: int, book: Codebook, rate: float, settings: Settings)
         pull(book.prototypes[first], x, settings.epsilon * rate)
         pull(book.prototypes[second], x, settings.epsilon * rate)
     elif book.labels[first] == k:
-        shift_border(x, book, first, second, rate, settings.window)
+        shift_boundary(x, book, first, second, rate, settings.window)
     elif book.labels[second] == k:
-        shift_border(x, book, second, first, rate, settings.window)
+        shift_boundary(x, book, second, first, rate, settings.window)
 
 
 @compilable
-def shift_border(
+def shift_boundary(
     x: FloatArray, book: Codebook, right: int, wrong: int, rate: float, window: float
 ) -> None:
     """If x lies in the window between two prototypes, attract the right and repel the wrong."""
@@ -76,7 +76,7 @@ def shift_border(
 
 @compilable
 def in_window(D_1: float, D_2: float, window: float) -> bool:
-    """min(d₁/d₂, d₂/d₁) > (1 − w)/(1 + w), given the squares D = d². It takes arrays too."""
+    """min(ρ₁/ρ₂, ρ₂/ρ₁) > (1 − w)/(1 + w), given the squares D = ρ². It takes arrays too."""
     limit = ((1 - window) / (1 + window)) ** 2
     return (limit * D_2 < D_1) & (limit * D_1 < D_2)
 

@@ -1,7 +1,7 @@
 """Data for the notebooks: seeded generators and small real tables."""
 
 from .real import Dataset, Vowels, load_iris, load_letters, load_ripley, load_vowels
-from .synthetic import gaussian_classes
+from .synthetic import gaussian_classes, ring_classes
 
 __all__ = [
     "Dataset",
@@ -11,4 +11,5 @@ __all__ = [
     "load_letters",
     "load_ripley",
     "load_vowels",
+    "ring_classes",
 ]

@@ -72,7 +72,7 @@ _HEIGHTS = [0.1, 0.3, 0.5, 0.7, 0.9]
     form=Menu("form", ["difference", "ratio"], value="difference"),
 )
 def soft_and_hard_windows(figure: Figure) -> Update:
-    """Two prototypes, with the slope of GPD's loss as a soft band along their border and the
+    """Two prototypes, with the slope of GPD's loss as a soft band along their boundary and the
     edges of LVQ2.1's window laid over it. Beside it, a cut along the line through the two."""
     plane, cut = figure.subplots(1, 2, width_ratios=[1.35, 1])
     draw.plane(plane, (-2.6, 2.6), (-2, 2))

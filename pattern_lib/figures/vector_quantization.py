@@ -284,7 +284,7 @@ def _draw_step(ax: Axes, step: "Step", labels: IntArray, rule: str, window: floa
         return f"{sample} The nearest prototype is right, so LVQ2 moves nothing."
     near, far = np.sqrt(step.D[winners])
     ratio = f"{sample} The nearest is {verdicts[0]}, the next {verdicts[1]}, and "
-    ratio += f"d₁/d₂ = {near / far:.3f}"
+    ratio += f"ρ₁/ρ₂ = {near / far:.3f}"
     if near > limit * far:
         return f"{ratio} is above {limit:.3f}: the right one is attracted, the wrong one repelled."
     return f"{ratio} is not above {limit:.3f}: x is outside the window, so nothing moves."

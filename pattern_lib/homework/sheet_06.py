@@ -21,7 +21,7 @@ ask_values(
         {
             SQUARED: 0.36,
             "The smaller distance goes on top.": 5 / 3,
-            "d₂ is the distance to the second nearest prototype, whatever its class.": 0.5,
+            "ρ₂ is the distance to the second nearest prototype, whatever its class.": 0.5,
             "That is the limit, (1 − w)/(1 + w), which the ratio is compared with.": 0.54,
         },
         tolerance=0.01,

@@ -224,7 +224,7 @@ def crossing(g: FloatArray, k: int, fewer: int = 1, safe: bool = True) -> float:
     },
     hints=[
         "Deal first with the samples that no rival beats.",
-        "Keep an interval that holds the answer. Test its midpoint, and keep the right half.",
+        "Test the midpoint of an interval, and keep the half in which the sign changes.",
     ],
 )
 def turning_point(g: FloatArray, k: int) -> float:

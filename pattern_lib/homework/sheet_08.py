@@ -10,7 +10,7 @@ from . import Value, ask_function, ask_in_writing, ask_values
 FLIPPED = "The sign is flipped. Descent attracts the right prototype, and repels the wrong one."
 NO_TWO = "A factor 2 is missing: it comes from differentiating a square."
 NO_XI = "A factor ξ is missing: ℓ′ = ξ ℓ(1 − ℓ)."
-OVERFLOW = "At large η, every exp(−ηD) is rounded to 0. Subtract the least rival's D first."
+OVERFLOW = "At large η, every exp(−ηD) is rounded to 0. Subtract the nearest rival's D first."
 
 ask_values(
     "8.1",

@@ -11,7 +11,7 @@ def sentences(scene, settings):
 
 def test_the_step_by_hand_has_its_ratio_and_its_arrows():
     still = figures.lvq_step()
-    assert f"d₁/d₂ = {np.sqrt(5 / 13):.3f} is above {0.7 / 1.3:.3f}" in still.sentence
+    assert f"ρ₁/ρ₂ = {np.sqrt(5 / 13):.3f} is above {0.7 / 1.3:.3f}" in still.sentence
     (arrows,) = still.figure.axes[0].collections
     moves = np.column_stack([arrows.XY, arrows.U, arrows.V])
     np.testing.assert_allclose(moves, [[7, 2, 0.2, -0.4], [3, 2, 0.6, 0.4]])

@@ -1,6 +1,6 @@
 """Learning vector quantization as a scikit-learn classifier (notebook 06)."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +16,7 @@ class LVQ(PrototypeClassifier):
     """Prototypes that learn by one of Kohonen's rules. docs/training.md has more.
 
     rule                   "lvq1", "olvq1", "lvq2", "lvq2.1", "lvq3", or a function like theirs;
-                           "auto" is LVQ1, but starts again with LVQ2 if LVQ1 makes things worse
+                           "auto" is LVQ1, but starts again if that fails: with LVQ2, or faster
     prototypes_per_class   a class with fewer distinct samples gets one for each
     learning_rate          α₀, which falls linearly to 0; None is 0.03, or 0.3 for OLVQ1
     window, epsilon        w of LVQ2, LVQ2.1 and LVQ3; ε of LVQ3
@@ -61,14 +61,23 @@ class LVQ(PrototypeClassifier):
         check_choice("rule", self.rule, ["auto", *RULES])
         return self._trainer_for(RULES.get(self.rule, lvq1), book)
 
-    def _second_attempt(self, X: FloatArray, k: IntArray, labels: IntArray) -> Trainer | None:
-        """LVQ1 diverges where half the samples are misclassified; LVQ2 holds together there."""
-        if self.rule == "auto" and (len(self.strays_) or self._worse_than_start(X, k, labels)):
-            return self._trainer_for(lvq2, make_codebook(self.initial_prototypes_, labels))
-        return None
+    def _further_attempts(self, X: FloatArray, k: IntArray, labels: IntArray) -> Iterator[Trainer]:
+        if self.rule != "auto":
+            return
+        start, worse = self.initial_prototypes_, False
+        if not len(self.strays_):
+            before, after = self._training_errors(X, k, labels)
+            # On few rows, the usual rate cannot back a rare class's prototypes out of the crowd.
+            if self.learning_rate is None and after > len(k) - np.bincount(k).max():
+                yield self._trainer_for(lvq1, make_codebook(start, labels), brisk=True)
+            else:
+                worse = after > before
+        # LVQ1 diverges where half the samples are misclassified; LVQ2 holds together there.
+        if worse or len(self.strays_):
+            yield self._trainer_for(lvq2, make_codebook(start, labels))
 
-    def _trainer_for(self, rule: Rule, book: Codebook) -> Trainer:
-        rate = 0.3 if rule is olvq1 else 0.03
+    def _trainer_for(self, rule: Rule, book: Codebook, brisk: bool = False) -> Trainer:
+        rate = 0.3 if brisk or rule is olvq1 else 0.03
         if self.learning_rate is not None:
             rate = check_number("learning_rate", self.learning_rate, 0, 1)
         window = check_number("window", self.window, 0, 1)

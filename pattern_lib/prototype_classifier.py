@@ -70,13 +70,14 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 self.strays_ = _outside(self.prototypes_, *box, diagonals=1.0)
             # Prototypes a little outside the data are often useful, but not if they do harm.
             drifted = _outside(self.prototypes_, *box, diagonals=0.25)
-            only_drifted = len(drifted) and not len(self.strays_)
-            if only_drifted and self._worse_than_start(samples, k, start_classes):
-                self.strays_ = drifted
+            if len(drifted) and not len(self.strays_):
+                before, after = self._training_errors(samples, k, start_classes)
+                if after > before:
+                    self.strays_ = drifted
 
         attempt(trainer)
-        if second := self._second_attempt(samples, k, start_classes):
-            attempt(second)
+        for another in self._further_attempts(samples, k, start_classes):
+            attempt(another)
         if len(self.strays_):
             warnings.warn(
                 f"Training diverged: {len(self.strays_)} of {len(start)} prototypes left the "
@@ -116,14 +117,14 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The rule and its settings, checked. A step by hand has no data X."""
         raise NotImplementedError
 
-    def _second_attempt(self, X: FloatArray, k: IntArray, labels: IntArray) -> Trainer | None:
-        """Another trainer to start again with, if the first has failed."""
-        return None
+    def _further_attempts(self, X: FloatArray, k: IntArray, labels: IntArray) -> Iterator[Trainer]:
+        """Trainers to start again with. Each is asked for once the one before has finished."""
+        return iter(())
 
-    def _worse_than_start(self, X: FloatArray, k: IntArray, labels: IntArray) -> bool:
-        """Whether there are more training errors now. `labels` are the prototypes' classes."""
-        before = winners_of_rows(X, self.initial_prototypes_)
-        return bool(np.sum(labels[self._nearest(X)] != k) > np.sum(labels[before] != k))
+    def _training_errors(self, X: FloatArray, k: IntArray, labels: IntArray) -> tuple[int, int]:
+        """Those of the start, by Euclidean distance, and those now. `labels` are class indices."""
+        before, after = winners_of_rows(X, self.initial_prototypes_), self._nearest(X)
+        return int(np.sum(labels[before] != k)), int(np.sum(labels[after] != k))
 
     def _feature_scale(self, X: FloatArray) -> FloatArray:
         """What each feature is multiplied by in the distance that training starts with."""

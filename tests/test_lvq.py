@@ -102,6 +102,22 @@ def test_prototypes_that_leave_the_data_and_add_errors_are_reported_however_near
     assert ((strays < X.min(axis=0)) | (strays > X.max(axis=0))).any(axis=1).all()
 
 
+@pytest.mark.parametrize(("features", "gap"), [(1, 1), (2, 0.5), (2, 1)])
+def test_the_default_learns_the_odds_from_a_small_unequal_table(features, gap):
+    classes = np.outer([0, gap], np.eye(features)[0]), np.eye(features)
+    test = gaussian_classes(*classes, [1800, 200], seed=99)
+    tables = [gaussian_classes(*classes, [180, 20], seed) for seed in range(5)]
+    errors = [1 - LVQ().fit(*table).score(*test) for table in tables]
+    assert np.mean(errors) < 0.13  # always answering the common class gives 0.10
+
+
+@pytest.mark.parametrize("sizes", [[100, 100], [700, 100, 100, 100]])
+def test_the_default_stays_in_classes_that_cannot_be_told_apart(sizes):
+    for seed in range(4):
+        X, y = gaussian_classes(np.zeros((len(sizes), 1)), [[1]], sizes, seed)
+        assert len(LVQ(prototypes_per_class=1).fit(X, y).strays_) == 0
+
+
 def test_the_default_is_lvq1_unless_that_fails():
     for gap, rule in (1.5, "lvq1"), (0.2, "lvq2"):
         X, y = gaussian_classes(gap * np.eye(5), np.eye(5), 300)

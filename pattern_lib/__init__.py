@@ -1,9 +1,10 @@
 """The mathematics of the notebooks. Rows are samples, and class indices count from 0."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .covariance import (
+from .distance.covariance import (
     correlation_matrix,
     covariance_matrix,
     covariance_rank,
@@ -12,14 +13,24 @@ from .covariance import (
     standardise,
     whitening_matrix,
 )
-from .decision import UNDECIDED, decide, decide_among
-from .discriminants import best_matching, class_discriminants, class_distances
-from .generalized import GeneralizedFunction
-from .hyperplane import Hyperplane, augment
-from .measures import amari_misclassification, misclassification, rival_shares, sigmoid_loss
-from .metrics import are_nearest, decide_nearest, distances
-from .polynomial import Polynomial, count_weights, fit_polynomial, monomials, polynomial_features
-from .separability import (
+from .distance.discriminants import best_matching, class_discriminants, class_distances
+from .distance.metrics import are_nearest, decide_nearest, distances
+from .distance.misclassification import (
+    amari_misclassification,
+    misclassification,
+    rival_shares,
+    sigmoid_loss,
+)
+from .linear.generalized import GeneralizedFunction
+from .linear.hyperplane import Hyperplane, augment
+from .linear.polynomial import (
+    Polynomial,
+    count_weights,
+    fit_polynomial,
+    monomials,
+    polynomial_features,
+)
+from .linear.separability import (
     Separation,
     cover_count,
     separable_labellings,
@@ -28,9 +39,10 @@ from .separability import (
     separate_by_largest,
     separate_pairwise,
 )
+from .linear.thresholds import UNDECIDED, decide, decide_among
 
 if TYPE_CHECKING:
-    from .datasets.tables import read_table
+    from .datasets.reader.tables import read_table
     from .gpd import GPD
     from .lvq import LVQ
     from .minimum_distance import MinimumDistanceClassifier
@@ -41,8 +53,12 @@ _LAZY = {
     "GPD": ".gpd",
     "LVQ": ".lvq",
     "MinimumDistanceClassifier": ".minimum_distance",
-    "read_table": ".datasets.tables",
+    "read_table": ".datasets.reader.tables",
 }
+
+# Pickles of version 1 look for these modules, which held their classes, at the top of the package.
+for _name in "generalized", "hyperplane", "polynomial", "separability":
+    sys.modules[f"{__name__}.{_name}"] = import_module(f".linear.{_name}", __name__)
 
 __all__ = [
     "GPD",

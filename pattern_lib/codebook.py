@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from ._checks import FloatArray, IntArray
-from .compiling import compilable
-from .nearest import aligned, squared_distances
+from ._engine.checks import FloatArray, IntArray
+from ._speed.compiling import compilable
+from ._speed.search import aligned, squared_distances
 
 
 class Codebook(NamedTuple):

@@ -15,14 +15,14 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from tqdm import tqdm
 
-from ._checks import FloatArray, IntArray, as_table
+from ._engine.checks import FloatArray, IntArray, as_table
+from ._engine.prototype_classifier import DivergenceWarning
 from .gpd import GPD
-from .hyperplane import augment
+from .linear.hyperplane import augment
+from .linear.polynomial import count_weights
 from .lvq import LVQ
 from .lvq_rules import RULES
 from .minimum_distance import MinimumDistanceClassifier
-from .polynomial import count_weights
-from .prototype_classifier import DivergenceWarning
 from .validation import deal, error_interval
 
 FOLDS = 4

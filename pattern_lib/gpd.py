@@ -6,12 +6,12 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._checks import FloatArray, IntArray, require_memory
+from ._engine.checks import FloatArray, IntArray, require_memory
+from ._engine.prototype_classifier import PrototypeClassifier, check_choice, check_number
+from ._speed.mapped_prototypes import map_prototypes, measure_learned, start_metric
 from .codebook import Codebook
+from .distance.misclassification import Form
 from .gpd_rules import FORMS, Fence, Settings, gpd, gpd_with_metric
-from .learned_metric import map_prototypes, measure_learned, start_metric
-from .measures import Form
-from .prototype_classifier import PrototypeClassifier, check_choice, check_number
 from .training import Trainer
 
 

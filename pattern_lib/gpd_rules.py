@@ -6,11 +6,11 @@ The chain is m → D = ‖x − m‖² → d_k → ℓ, with ∂D/∂m = −2(x 
 from math import exp, inf, log
 from typing import Any, NamedTuple
 
-from ._checks import FloatArray, IntArray
+from ._engine.checks import FloatArray, IntArray
+from ._speed.compiling import compilable
+from ._speed.mapped_prototypes import squeeze
+from ._speed.search import nearest, nearest_of_each_class
 from .codebook import Codebook, pull
-from .compiling import compilable
-from .learned_metric import squeeze
-from .nearest import nearest, nearest_of_each_class
 
 LITERAL, RATIO, DIFFERENCE = range(3)
 FORMS = {"literal": LITERAL, "ratio": RATIO, "difference": DIFFERENCE}

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._checks import FloatArray, IntArray
+from ._engine.checks import FloatArray, IntArray
+from ._engine.prototype_classifier import PrototypeClassifier, check_choice, check_number
 from .codebook import Codebook, make_codebook
 from .lvq_rules import RULES, Settings, lvq1, lvq2, olvq1
-from .prototype_classifier import PrototypeClassifier, check_choice, check_number
 from .training import Rule, Trainer
 
 

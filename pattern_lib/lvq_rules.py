@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ._checks import FloatArray
+from ._engine.checks import FloatArray
+from ._speed.compiling import compilable
+from ._speed.search import nearest, two_nearest
 from .codebook import Codebook, pull
-from .compiling import compilable
-from .nearest import nearest, two_nearest
 
 
 class Settings(NamedTuple):

@@ -8,9 +8,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ._checks import FloatArray
-from .covariance import covariance_matrix, covariance_rank, pooled_covariance, whitening_matrix
-from .metrics import Metric, are_nearest, check_metric, distances, whitened_distances
+from ._engine.checks import FloatArray
+from .distance.covariance import (
+    covariance_matrix,
+    covariance_rank,
+    pooled_covariance,
+    whitening_matrix,
+)
+from .distance.metrics import Metric, are_nearest, check_metric, distances, whitened_distances
 
 
 class MinimumDistanceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._checks import FloatArray, IntArray
+from ._engine.checks import FloatArray, IntArray
+from ._speed.compiling import compiled, is_compilable, source_digest
 from .codebook import Codebook, measure_euclidean
-from .compiling import compiled, is_compilable, source_digest
 
 Rule = Callable[[FloatArray, int, Codebook, float, Any], None]
 Measure = Callable[[FloatArray, Codebook, Any], None]

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._checks import IntArray
+from ._engine.checks import IntArray
 
 
 def deal(y: ArrayLike, n_folds: int, groups: ArrayLike | None = None) -> IntArray:

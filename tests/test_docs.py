@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import pattern_lib
-from pattern_lib.figures.gallery import gallery
+from pattern_lib.figures._engine.gallery import gallery
 
 ROOT = Path(__file__).parents[1]
 
@@ -28,7 +28,11 @@ def test_the_coverage_table_names_real_code_and_tests():
 
 def test_the_mathematics_imports_no_plotting():
     package = ROOT / "pattern_lib"
-    files = [*package.glob("[!_]*.py"), *package.glob("datasets/[!_]*.py")]
+    files = [
+        path
+        for folder in (".", "linear", "distance", "datasets", "datasets/reader")
+        for path in (package / folder).glob("[!_]*.py")
+    ]
     modules = [".".join(path.relative_to(ROOT).with_suffix("").parts) for path in files]
     code = f"import sys, {', '.join(modules)}; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())

@@ -3,13 +3,13 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 from pattern_lib import GPD, LVQ, misclassification, rival_shares, sigmoid_loss
+from pattern_lib._engine.prototype_classifier import DivergenceWarning
+from pattern_lib._speed.mapped_prototypes import map_prototypes
+from pattern_lib._speed.search import read_only
 from pattern_lib.codebook import make_codebook
 from pattern_lib.datasets import gaussian_classes, load_letters
-from pattern_lib.discriminants import class_distances
+from pattern_lib.distance.discriminants import class_distances
 from pattern_lib.gpd_rules import gpd
-from pattern_lib.learned_metric import map_prototypes
-from pattern_lib.nearest import read_only
-from pattern_lib.prototype_classifier import DivergenceWarning
 
 FORMS = ["literal", "ratio", "difference"]
 METRICS = ["euclidean", "learned", "learned_per_class"]

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from pattern_lib import LVQ
+from pattern_lib._engine.prototype_classifier import DivergenceWarning
 from pattern_lib.datasets import gaussian_classes
 from pattern_lib.figures.vector_quantization import three_classes
 from pattern_lib.lvq_rules import RULES, in_window
-from pattern_lib.prototype_classifier import DivergenceWarning
 
 LINE = [[0.0], [10.0], [30.0], [34.0]], ["a", "b", "b", "b"]
 

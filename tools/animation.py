@@ -14,9 +14,9 @@ from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFont
 
 from pattern_lib.figures import INK, Slider
-from pattern_lib.figures.fingerprint import fingerprint
+from pattern_lib.figures._engine.fingerprint import fingerprint
+from pattern_lib.figures._engine.stage import Stage
 from pattern_lib.figures.generalized_functions import figure_2_3 as SCENE
-from pattern_lib.figures.stage import Stage
 
 ANIMATION = Path(__file__).resolve().parents[1] / "figures" / "explorer.gif"
 SLIDERS = {name: control for name, control in SCENE.controls.items() if isinstance(control, Slider)}

@@ -16,7 +16,7 @@ from animation import ANIMATION, build_animation
 from nbclient import NotebookClient
 from sheets import SheetError, blank_copy, label
 
-from pattern_lib.figures.gallery import gallery
+from pattern_lib.figures._engine.gallery import gallery
 from pattern_lib.widgets.explorer import WIDGET_VIEW
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -18,7 +18,7 @@ from pathlib import Path
 import nbformat
 from PIL import Image
 
-from pattern_lib.figures.fingerprint import MIME_TYPE
+from pattern_lib.figures._engine.fingerprint import MIME_TYPE
 
 ROOT = Path(__file__).resolve().parents[1]
 SETTINGS = ROOT / "tools" / "html"

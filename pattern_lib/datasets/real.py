@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import FloatArray, IntArray
+from .._engine.checks import FloatArray, IntArray
 
 _DATA = Path(__file__).parent / "data"
 # Each vowel's code in the table, and the word in which it was spoken.

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._checks import FloatArray, IntArray, as_table
+from .._engine.checks import FloatArray, IntArray, as_table
 
 
 def gaussian_classes(

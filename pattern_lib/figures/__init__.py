@@ -1,10 +1,10 @@
 """The book's figures, one module for each notebook, and the means to make more."""
 
 from . import draw
-from .controls import Ladder, Menu, Player, Points, Slider, Switch, log_steps
-from .handles import draggable, handle
-from .scenes import Scene, scene
-from .stills import picture
+from ._engine.controls import Ladder, Menu, Player, Points, Slider, Switch, log_steps
+from ._engine.handles import draggable, handle
+from ._engine.scenes import Scene, scene
+from ._engine.stills import picture
 from .style import GREY, INK, class_name, colour, count, number, plain, tint
 
 __all__ = [

@@ -4,22 +4,22 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .._checks import FloatArray, IntArray
-from ..covariance import (
+from .._engine.checks import FloatArray, IntArray
+from ..distance.covariance import (
     covariance_matrix,
     covariance_rank,
     deviations,
     principal_axes,
     whitening_matrix,
 )
-from ..decision import UNDECIDED
-from ..hyperplane import Hyperplane
-from ..metrics import decide_nearest, distances
+from ..distance.metrics import decide_nearest, distances
+from ..linear.hyperplane import Hyperplane
+from ..linear.thresholds import UNDECIDED
 from . import draw
-from .controls import Ladder, Player, Points, Slider, Switch, log_steps
-from .handles import draggable, handle
-from .scenes import scene
-from .stage import Update
+from ._engine.controls import Ladder, Player, Points, Slider, Switch, log_steps
+from ._engine.handles import draggable, handle
+from ._engine.scenes import scene
+from ._engine.stage import Update
 from .style import GREY, class_name, colour, count, number
 
 BOLT_MEANS = np.array([[10.0, 4.0], [14.0, 5.0]])

@@ -7,15 +7,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from .._checks import FloatArray, IntArray, as_samples
+from .._engine.checks import FloatArray, IntArray, as_samples
 from ..datasets.synthetic import gaussian_classes
-from ..decision import decide
-from ..hyperplane import Hyperplane
+from ..linear.hyperplane import Hyperplane
+from ..linear.thresholds import decide
 from . import draw
-from .controls import Points, Slider
-from .handles import draggable, handle
-from .scenes import Scene, scene
-from .stage import Update
+from ._engine.controls import Points, Slider
+from ._engine.handles import draggable, handle
+from ._engine.scenes import Scene, scene
+from ._engine.stage import Update
 from .style import GREY, INK, class_name, colour, count, number
 
 MEANS = np.array([[3.4, 4.3], [6.4, 1.9]])

@@ -11,9 +11,9 @@ from matplotlib.quiver import Quiver
 from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
-from .._checks import FloatArray
-from ..hyperplane import Hyperplane
-from .fields import bands, colour_bar, level_lines, regions, shade
+from .._engine.checks import FloatArray
+from ..linear.hyperplane import Hyperplane
+from ._engine.fields import bands, colour_bar, level_lines, regions, shade
 from .style import INK, class_name, colour, marker, plain, styled, tint
 
 __all__ = [

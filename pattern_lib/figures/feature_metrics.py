@@ -9,15 +9,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
-from .._checks import FloatArray
-from ..decision import UNDECIDED
-from ..hyperplane import Hyperplane
-from ..metrics import decide_nearest, distances
+from .._engine.checks import FloatArray
+from ..distance.metrics import decide_nearest, distances
+from ..linear.hyperplane import Hyperplane
+from ..linear.thresholds import UNDECIDED
 from . import draw
-from .controls import Ladder, Menu, Points, Slider
-from .handles import handle
-from .scenes import scene
-from .stage import Update
+from ._engine.controls import Ladder, Menu, Points, Slider
+from ._engine.handles import handle
+from ._engine.scenes import scene
+from ._engine.stage import Update
 from .style import GREY, INK, class_name, colour, number, tint
 
 Distance = Callable[[FloatArray, FloatArray], FloatArray]

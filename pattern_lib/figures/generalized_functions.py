@@ -7,16 +7,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
-from .._checks import FloatArray, IntArray
+from .._engine.checks import FloatArray, IntArray
 from ..datasets.synthetic import ring_classes
-from ..decision import decide
-from ..generalized import GeneralizedFunction
-from ..polynomial import count_weights, fit_polynomial
+from ..linear.generalized import GeneralizedFunction
+from ..linear.polynomial import count_weights, fit_polynomial
+from ..linear.thresholds import decide
 from . import draw
-from .controls import Slider
-from .handles import handle
-from .scenes import scene
-from .stage import Update
+from ._engine.controls import Slider
+from ._engine.handles import handle
+from ._engine.scenes import scene
+from ._engine.stage import Update
 from .style import GREY, INK, class_name, colour, count, number, tint
 
 CENTRE = np.array([1.0, 1.0])

@@ -8,16 +8,16 @@ from functools import lru_cache
 import numpy as np
 from matplotlib.figure import Figure
 
-from .._checks import FloatArray, IntArray
+from .._engine.checks import FloatArray, IntArray
 from ..datasets.real import load_vowels
-from ..discriminants import class_distances
-from ..measures import Form, misclassification, sigmoid_loss
+from ..distance.discriminants import class_distances
+from ..distance.misclassification import Form, misclassification, sigmoid_loss
 from . import draw
-from .controls import Ladder, Menu, Points, Slider, log_steps
-from .handles import draggable
+from ._engine.controls import Ladder, Menu, Points, Slider, log_steps
+from ._engine.handles import draggable
+from ._engine.scenes import scene
+from ._engine.stage import Update
 from .measuring_misclassification import ETAS, PURPLE
-from .scenes import scene
-from .stage import Update
 from .style import GREY, INK, class_name, count, number
 
 PROTOTYPES = np.array([[-1.9, 0.3], [-3.3, -1.3], [1.7, 0.2], [0.6, 1.9], [0.3, -1.9]])

@@ -9,11 +9,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike
 
-from .._checks import FloatArray, IntArray
-from ..decision import decide
-from ..generalized import GeneralizedFunction
-from ..hyperplane import augment
-from ..separability import (
+from .._engine.checks import FloatArray, IntArray
+from ..linear.generalized import GeneralizedFunction
+from ..linear.hyperplane import augment
+from ..linear.separability import (
     Separation,
     cover_count,
     separate,
@@ -21,11 +20,12 @@ from ..separability import (
     separate_by_largest,
     separate_pairwise,
 )
+from ..linear.thresholds import decide
 from . import draw
-from .controls import Menu, Points, Slider
-from .handles import draggable
-from .scenes import scene
-from .stage import Update
+from ._engine.controls import Menu, Points, Slider
+from ._engine.handles import draggable
+from ._engine.scenes import scene
+from ._engine.stage import Update
 from .style import GREY, INK, class_name, colour, count, number, tint
 
 # Centres for the three classes.

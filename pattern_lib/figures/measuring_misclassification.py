@@ -8,15 +8,15 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon, Rectangle
 from numpy.typing import ArrayLike
 
-from .._checks import FloatArray, IntArray
+from .._engine.checks import FloatArray, IntArray
 from ..datasets.real import load_vowels
-from ..discriminants import class_discriminants
-from ..measures import Form, misclassification, rival_shares, sigmoid_loss
+from ..distance.discriminants import class_discriminants
+from ..distance.misclassification import Form, misclassification, rival_shares, sigmoid_loss
 from . import draw
-from .controls import Ladder, Menu, Points, Slider, log_steps
-from .handles import draggable, handle
-from .scenes import scene
-from .stage import Update
+from ._engine.controls import Ladder, Menu, Points, Slider, log_steps
+from ._engine.handles import draggable, handle
+from ._engine.scenes import scene
+from ._engine.stage import Update
 from .style import GREY, INK, class_name, colour, count, marker, number, tint
 
 ETAS = [*log_steps(0.1, 1000), np.inf]

@@ -3,14 +3,14 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from .._checks import FloatArray, IntArray
+from .._engine.checks import FloatArray, IntArray
 from ..datasets.real import load_vowels
-from ..metrics import decide_nearest, distances
+from ..distance.metrics import decide_nearest, distances
 from . import draw
-from .controls import Points, Slider
-from .handles import draggable
-from .scenes import scene
-from .stage import Update
+from ._engine.controls import Points, Slider
+from ._engine.handles import draggable
+from ._engine.scenes import scene
+from ._engine.stage import Update
 from .style import count
 
 WORDS = ["heed", "had", "hod", "who'd"]

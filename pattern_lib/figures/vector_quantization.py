@@ -8,15 +8,15 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .._checks import FloatArray, IntArray
+from .._engine.checks import FloatArray, IntArray
 from ..datasets.synthetic import gaussian_classes
-from ..discriminants import class_distances
-from ..metrics import distances
+from ..distance.discriminants import class_distances
+from ..distance.metrics import distances
 from . import draw
-from .controls import Ladder, Menu, Player, Points, Slider, log_steps
-from .handles import draggable
-from .scenes import scene
-from .stage import Update
+from ._engine.controls import Ladder, Menu, Player, Points, Slider, log_steps
+from ._engine.handles import draggable
+from ._engine.scenes import scene
+from ._engine.stage import Update
 from .style import GREY, INK, class_name, colour, count
 
 if TYPE_CHECKING:
@@ -218,8 +218,8 @@ def lvq_divergence(figure: Figure) -> Update:
 
 def _trained(rule: str, X: FloatArray, y: IntArray, **settings: Any) -> "LVQ":
     """The figures tell of divergence themselves, in place of the warning."""
+    from .._engine.prototype_classifier import DivergenceWarning
     from ..lvq import LVQ
-    from ..prototype_classifier import DivergenceWarning
 
     with warnings.catch_warnings(action="ignore", category=DivergenceWarning):
         return LVQ(rule.lower(), progress=False, **settings).fit(X, y)

@@ -7,13 +7,13 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from .._checks import FloatArray
-from ..covariance import covariance_matrix
+from .._engine.checks import FloatArray
 from ..datasets.real import load_vowels
+from ..distance.covariance import covariance_matrix
 from . import draw
-from .controls import Menu, Switch
-from .scenes import Scene, scene
-from .stage import Update
+from ._engine.controls import Menu, Switch
+from ._engine.scenes import Scene, scene
+from ._engine.stage import Update
 from .style import GREY, INK, colour, count, plain, tint
 
 if TYPE_CHECKING:

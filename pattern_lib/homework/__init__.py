@@ -1,4 +1,4 @@
-"""Homework that says what went wrong. The modules sheet_01, sheet_02, … hold the exercises."""
+"""Homework that says what went wrong. The folder sheets holds the exercises."""
 
 from .comparing import ANY_MULTIPLE, EITHER_SIGN, POSITIVE_MULTIPLE, Alike
 from .exercises import Value

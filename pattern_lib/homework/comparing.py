@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._checks import FloatArray
+from .._engine.checks import FloatArray
 
 LONGEST_TEXT = 600
 

@@ -1,4 +1,4 @@
-"""Sets exercises, and finds them by name: "1.2" is on sheet 1, in the module sheet_01."""
+"""Sets exercises, and finds them by name: "1.2" is on sheet 1, in sheets.sheet_01."""
 
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
@@ -49,7 +49,7 @@ def ask_in_writing(name: str, *, points: float, hints: Sequence[str]) -> None:
 
 def exercises_on(sheet: int | str) -> dict[str, Exercise]:
     """A sheet's exercises by name, in the order in which they were set."""
-    module = f"{__package__}.sheet_{sheet:0>2}"
+    module = f"{__package__}.sheets.sheet_{sheet:0>2}"
     if str(sheet).isdecimal() and find_spec(module):
         import_module(module)
     return _sheets.setdefault(str(sheet), {})

@@ -9,10 +9,10 @@ import ipywidgets
 import numpy as np
 from IPython.display import display
 
-from ..figures.controls import Slider
-from ..figures.scenes import Scene
-from ..figures.stage import Stage
-from ..figures.stills import Still
+from ..figures._engine.controls import Slider
+from ..figures._engine.scenes import Scene
+from ..figures._engine.stage import Stage
+from ..figures._engine.stills import Still
 from ..figures.style import LOCK
 from .inputs import family, input_for, with_buttons
 from .reruns import close_on_rerun

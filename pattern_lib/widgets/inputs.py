@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets
 
-from ..figures.controls import Control, Ladder, Menu, Player, Points, Slider, Switch
+from ..figures._engine.controls import Control, Ladder, Menu, Player, Points, Slider, Switch
 from ..figures.style import number
 
 PLAYER_INTERVAL_MS = 250

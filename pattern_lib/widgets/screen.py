@@ -7,8 +7,8 @@ from typing import Any
 import anywidget
 import traitlets
 
-from ..figures.stage import Stage
-from ..figures.stills import DENSITY
+from ..figures._engine.stage import Stage
+from ..figures._engine.stills import DENSITY
 from ..figures.style import DPI, WIDTH
 
 

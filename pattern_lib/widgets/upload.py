@@ -9,7 +9,7 @@ import traitlets
 from IPython.display import display
 
 from ..comparison import Comparison, compare
-from ..datasets.tables import read_table
+from ..datasets.reader.tables import read_table
 from ..figures.vowel_lab import confusion_explorer, error_chart, region_explorer
 from .explorer import WIDGET_VIEW, Explorer
 from .inputs import family

@@ -10,9 +10,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import scale
 
 from pattern_lib import GPD, LVQ
+from pattern_lib._engine.prototype_classifier import DivergenceWarning
 from pattern_lib.datasets import gaussian_classes, load_iris, load_letters, load_ripley, load_vowels
 from pattern_lib.lvq_rules import RULES
-from pattern_lib.prototype_classifier import DivergenceWarning
 
 SEEDS = range(3)
 RULE_MODELS = {f'`LVQ("{rule}")`': LVQ(rule) for rule in RULES} | {"`LVQ()`": LVQ()}

@@ -16,8 +16,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from threadpoolctl import threadpool_limits
 
 from pattern_lib import GPD, LVQ
+from pattern_lib._engine.prototype_classifier import DivergenceWarning
 from pattern_lib.datasets import load_letters
-from pattern_lib.prototype_classifier import DivergenceWarning
 
 # Rows, features, prototypes, classes, epochs.
 SIZES = [(1000, 2, 9, 3, 1000), (16000, 16, 260, 26, 10), (60000, 64, 500, 10, 1)]

@@ -1,0 +1,1 @@
+"""Code that exists only for speed. Each function does what one line of NumPy would."""

@@ -1,0 +1,1 @@
+"""The cases, known mistakes and hints of each sheet of the book."""

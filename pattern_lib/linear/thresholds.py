@@ -13,7 +13,8 @@ def decide(d: ArrayLike, threshold: float = 0.0) -> IntArray:
 
     Equality goes to ω₁. Infinite values are welcome: ln 0 = −∞ is below every finite threshold.
     """
-    return np.where(_comparable(d, "d") >= _comparable(threshold, "threshold"), 0, 1)
+    d = _comparable(d, threshold)
+    return np.where(d >= threshold, 0, 1)
 
 
 def decide_among(d: ArrayLike, threshold: float = 0.0) -> IntArray:
@@ -21,14 +22,14 @@ def decide_among(d: ArrayLike, threshold: float = 0.0) -> IntArray:
 
     d has shape (..., classes).
     """
-    claims = _comparable(d, "d") > _comparable(threshold, "threshold")
+    claims = _comparable(d, threshold) > threshold
     if claims.ndim == 0 or claims.shape[-1] < 2:
         raise ValueError(f"d needs a column for each of two or more classes, not {claims.shape}")
     return np.where(claims.sum(axis=-1) == 1, claims.argmax(axis=-1), UNDECIDED)
 
 
-def _comparable(values: ArrayLike, name: str) -> FloatArray:
-    array = np.asarray(values, dtype=float)
-    if np.isnan(array).any():
-        raise ValueError(f"{name} holds NaN, which is on neither side of a threshold")
-    return array
+def _comparable(d: ArrayLike, threshold: float) -> FloatArray:
+    for name, values in [("d", d), ("threshold", threshold)]:
+        if np.isnan(np.asarray(values, dtype=float)).any():
+            raise ValueError(f"{name} holds NaN, which is on neither side of a threshold")
+    return np.asarray(d, dtype=float)

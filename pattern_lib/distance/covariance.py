@@ -7,9 +7,17 @@ matrix, so the answer does not depend on the units of the features.
 from collections.abc import Sequence
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
 
-from .._engine.checks import FloatArray, as_finite, as_samples, as_table, require_memory
+from .._engine.checks import (
+    FloatArray,
+    as_finite,
+    as_samples,
+    as_table,
+    check_columns,
+    require_memory,
+)
 
 # A combination of standardised features with less variance than this is rounding error.
 _NO_VARIANCE = 1e-11
@@ -29,6 +37,7 @@ def standardise(X: ArrayLike, reference: ArrayLike | None = None) -> FloatArray:
 
     The reference is X itself unless given. A feature that is constant in it becomes 0.
     """
+    check_columns(X, reference)
     reference = as_table(X if reference is None else reference)
     if len(reference) < 2:
         raise ValueError("a standard deviation needs two rows or more, but there is 1")
@@ -45,6 +54,7 @@ def covariance_matrix(X: ArrayLike) -> FloatArray:
 
 def pooled_covariance(classes: Sequence[ArrayLike]) -> FloatArray:
     """Σ (x − mᵢ)(x − mᵢ)′ / (n − c): the covariance of c tables, each about its own mean."""
+    check_columns(*classes)
     centred = np.vstack([deviations(rows) for rows in classes])
     if len(centred) == len(classes):
         raise ValueError("a covariance needs two rows or more, but 1 sample is all a class has")
@@ -63,11 +73,13 @@ def principal_axes(C: ArrayLike) -> tuple[FloatArray, FloatArray]:
 
     The first component of each axis that is not zero is positive.
     """
-    _decompose(C)
-    variances, columns = np.linalg.eigh(as_table(C))
-    axes = columns.T[::-1]
+    s, _, variances, axes = _decompose(C)
+    # C = A′A for this A. Jacobi's SVD of it, unlike eigh, finds the small beside the very large.
+    A = np.sqrt(variances)[:, None] * axes.T * s
+    roots, _, columns, scale, *_ = scipy.linalg.lapack.dgejsv(A, joba=2, jobr=0, jobp=0)
+    axes = columns.T
     first = axes[np.arange(len(axes)), np.argmax(np.abs(axes) > 1e-8, axis=1)]
-    return np.maximum(variances[::-1], 0.0), axes * np.sign(first)[:, None] + 0.0
+    return (roots * scale[0] / scale[1]) ** 2, axes * np.sign(first)[:, None] + 0.0
 
 
 def covariance_rank(C: ArrayLike) -> int:

@@ -7,7 +7,14 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
-from .._engine.checks import FloatArray, IntArray, as_samples, as_table, require_memory
+from .._engine.checks import (
+    FloatArray,
+    IntArray,
+    as_labelled,
+    as_samples,
+    check_columns,
+    require_memory,
+)
 
 
 def best_matching(X: ArrayLike, prototypes: ArrayLike, labels: ArrayLike) -> IntArray:
@@ -47,9 +54,8 @@ def _distances_by_class(
     X: ArrayLike, prototypes: ArrayLike, labels: ArrayLike
 ) -> tuple[FloatArray, list[NDArray[np.intp]]]:
     """Squared distances of shape (prototypes, ...), and the indices of each class's prototypes."""
-    prototypes, labels = as_table(prototypes, "prototypes"), np.asarray(labels)
-    if labels.shape != (len(prototypes),):
-        raise ValueError(f"there are {len(prototypes)} prototypes, but {labels.size} labels")
+    check_columns(X, prototypes)
+    prototypes, labels = as_labelled(prototypes, labels)
     X = as_samples(X, prototypes.shape[1])
     rows = X.reshape(-1, X.shape[-1])
     require_memory(len(rows) * len(prototypes), "The distances from X to every prototype")

@@ -6,7 +6,15 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
-from .._engine.checks import FloatArray, IntArray, as_finite, as_samples, as_table, require_memory
+from .._engine.checks import (
+    FloatArray,
+    IntArray,
+    as_finite,
+    as_samples,
+    as_table,
+    check_columns,
+    require_memory,
+)
 from ..linear.thresholds import UNDECIDED
 from .covariance import whitening_matrix
 
@@ -38,6 +46,7 @@ def distances(
     """
     check_metric(metric, p=p, r=r)
     _check_given(metric, "covariance", covariance)
+    check_columns(X, M, covariance)
     M = as_table(M, "M")
     X = as_samples(X, M.shape[1])
     rows = X.reshape(-1, M.shape[1])

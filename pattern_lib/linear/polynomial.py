@@ -3,19 +3,25 @@
 import math
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._engine.checks import FloatArray, as_finite, as_samples, as_table, require_memory
+from .._engine.checks import (
+    FloatArray,
+    as_finite,
+    as_samples,
+    as_table,
+    check_number,
+    require_memory,
+)
+from .._engine.least_squares import least_squares
 
 
 def count_weights(n_features: int, degree: int) -> int:
     """The number of weights of a polynomial, w₀ included: C(d + k, k) (equation 2-7)."""
     for name, value in [("n_features", n_features), ("degree", degree)]:
-        if not isinstance(value, Integral) or value < 0:
-            raise ValueError(f"{name} must be a whole number, 0 or more, not {value!r}")
+        check_number(name, value, 0, whole=True)
     return math.comb(int(n_features) + int(degree), degree)
 
 
@@ -37,15 +43,9 @@ def polynomial_features(X: ArrayLike, degree: int) -> FloatArray:
         f"Degree {degree} in {len(features)} features has {n_weights:,} terms, which",
     )
     terms = np.empty((n_weights, *features.shape[1:]))
-    terms[0] = 1.0
-    end = 1
-    for k in range(degree):
-        # The terms of degree k + 1 are xᵢ times each term of degree k in xᵢ … x_d alone.
-        lower = terms[:end]
-        for i, x in enumerate(features):
-            n_terms = count_weights(len(features) - i - 1, k)
-            np.multiply(x, lower[-n_terms:], out=terms[end : end + n_terms])
-            end += n_terms
+    place = {term: i for i, term in enumerate(monomials(len(features), degree))}
+    for term, i in place.items():  # each is an earlier term times one more feature
+        terms[i] = terms[place[term[:-1]]] * features[term[-1]] if term else 1.0
     return np.moveaxis(terms, 0, -1)
 
 
@@ -57,11 +57,16 @@ class Polynomial:
     degree: int
     centre: FloatArray
     scale: FloatArray
+    # (x, d(x)) for each sample so far out that its terms cancel beyond floating-point precision
+    far_samples: tuple[tuple[FloatArray, float], ...] = ()
 
     def __call__(self, X: ArrayLike) -> FloatArray:
         """d(x) for each row of X."""
-        standardised = (as_samples(X, len(self.centre)) - self.centre) / self.scale
-        return polynomial_features(standardised, self.degree) @ self.weights
+        X = as_samples(X, len(self.centre))
+        d = polynomial_features((X - self.centre) / self.scale, self.degree) @ self.weights
+        for x, value in self.far_samples:
+            d = np.where((x == X).all(axis=-1), value, d)[()]
+        return d
 
 
 def fit_polynomial(X: ArrayLike, y: ArrayLike, degree: int) -> Polynomial:
@@ -74,7 +79,12 @@ def fit_polynomial(X: ArrayLike, y: ArrayLike, degree: int) -> Polynomial:
         raise ValueError(f"X has {len(X)} rows, but y has shape {y.shape}")
     if (classes := np.unique(y).tolist()) != [0, 1]:
         raise ValueError(f"y must hold both of the classes 0 and 1, but holds {classes[:5]}")
-    centre, scale = X.mean(axis=0), np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), np.inf)
+    centre = np.median(X, axis=0)  # an outlier moves neither this nor the scale
+    scale = np.array(
+        [np.median(gap[gap > 0]) if gap.any() else np.inf for gap in abs(X - centre).T]
+    )
+    scale *= 1.5  # for normal data, about the standard deviation
     terms = polynomial_features((X - centre) / scale, degree)
-    weights, *_ = np.linalg.lstsq(terms, np.where(y == 0, 1.0, -1.0))
-    return Polynomial(np.asarray(weights, dtype=float), degree, centre, scale)
+    weights, fitted = least_squares(terms, np.where(y == 0, 1.0, -1.0))
+    far = np.abs(terms @ weights - fitted) > 1e-3
+    return Polynomial(weights, degree, centre, scale, tuple(zip(X[far], fitted[far], strict=True)))

@@ -9,13 +9,20 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from numbers import Integral
 
 import numpy as np
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
-from .._engine.checks import FloatArray, IntArray, as_samples, as_table, require_memory
+from .._engine.checks import (
+    FloatArray,
+    IntArray,
+    as_samples,
+    as_table,
+    check_columns,
+    check_number,
+    require_memory,
+)
 from ..distance.covariance import deviations
 from .hyperplane import Hyperplane, augment
 from .thresholds import decide_among
@@ -98,6 +105,7 @@ class LargestSeparation:
 
 def separate(A: ArrayLike, B: ArrayLike) -> Separation:
     """Separate the rows of A (d > 0) from the rows of B (d < 0), or prove that nothing can."""
+    check_columns(A, B)
     A, B = as_table(A, "A"), as_table(B, "B")
     X = np.vstack([A, as_samples(B, A.shape[1], "B")])
     return _separate_each([(X, np.arange(len(X)) < len(A))])[0]
@@ -148,8 +156,7 @@ def cover_count(n_points: int, n_features: int) -> int:
     """How many of the 2ⁿ labellings of n points in general position a hyperplane w′x + w₀ = 0
     can give: 2 Σ C(n − 1, k) over k = 0 … d (Cover's theorem)."""
     for name, value in [("n_points", n_points), ("n_features", n_features)]:
-        if not isinstance(value, Integral) or value < 1:
-            raise ValueError(f"{name} must be a whole number, 1 or more, not {value!r}")
+        check_number(name, value, 1, whole=True)
     return 2 * sum(math.comb(n_points - 1, k) for k in range(min(n_features + 1, n_points)))
 
 

@@ -1,3 +1,4 @@
+import mpmath
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -88,3 +89,22 @@ def test_what_is_no_covariance_matrix_is_refused(C, cause):
 def test_one_row_is_too_few(function):
     with pytest.raises(ValueError, match="two rows"):
         function([[1, 2]])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_principal_axes_in_units_from_a_millionth_to_a_million(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(50, 5)) @ rng.normal(size=(5, 5)) * rng.permutation(np.logspace(-6, 6, 5))
+    C = np.cov(X.T)
+    with mpmath.workdps(80):
+        values, columns = (np.array(A.tolist(), float) for A in mpmath.eigsy(mpmath.matrix(C)))
+    variances, axes = principal_axes(C)
+    np.testing.assert_allclose(variances, values.ravel()[::-1], rtol=1e-9)
+    np.testing.assert_allclose(np.abs(axes @ columns[:, ::-1]), np.eye(5), atol=1e-9)
+
+
+@pytest.mark.parametrize("C", [np.zeros((3, 3)), np.ones((3, 3)), np.diag([0, 2, 0]), [[4]]])
+def test_a_singular_matrix_still_has_a_full_set_of_axes(C):
+    variances, axes = principal_axes(C)
+    np.testing.assert_allclose(axes @ axes.T, np.eye(len(C)), atol=1e-12)
+    np.testing.assert_allclose(axes.T * variances @ axes, C, atol=1e-12)

@@ -1,3 +1,4 @@
+import mpmath
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -52,3 +53,22 @@ def test_a_huge_request_is_refused_with_its_size():
 def test_bad_input_names_its_cause(y, degree, cause):
     with pytest.raises(ValueError, match=cause):
         fit_polynomial([[0], [1]], y, degree)
+
+
+def least_squares_with_300_digits(X, targets, degree):
+    with mpmath.workdps(300):
+        terms = monomials(2, degree)
+        A = np.array([[mpmath.fprod(x[list(term)].tolist()) for term in terms] for x in X])
+        w = mpmath.lu_solve(mpmath.matrix(A.T @ A), mpmath.matrix(A.T @ targets))
+        return (A @ np.array(w.tolist()).ravel()).astype(float)
+
+
+@pytest.mark.parametrize(
+    "outliers", [[(300, 250)], [(1e6, 0.3), (1e6, 0.3)], [(-999, 0.2), (0.5, -999), (50, 60)]]
+)
+def test_far_outliers_leave_the_fit_exact(outliers):
+    X = np.random.default_rng(0).normal(size=(70, 2))
+    y = (np.hypot(*X.T) > 1.1).astype(int)
+    X[: len(outliers)] = outliers
+    expected = least_squares_with_300_digits(X, 1 - 2 * y, 8)
+    assert_allclose(fit_polynomial(X, y, 8)(X), expected, atol=2e-3)

@@ -1,3 +1,4 @@
+import re
 import warnings
 from pathlib import Path
 
@@ -47,7 +48,7 @@ def test_the_files_are_fresh_and_no_setting_breaks_the_figure_or_leaves_a_trace(
     with warnings.catch_warnings():
         warnings.simplefilter("error", RuntimeWarning)
         for _ in range(6 if scene.controls else 0):
-            assert "nan" not in stage.show(random_values(scene, rng)).split()
+            assert not re.search(r"\bnan\b", stage.show(random_values(scene, rng)))
     assert stage.show(scene.checked({})) == still.sentence
     assert fingerprint(stage.figure) == fresh
-    assert np.array(stage.pixels(1)).shape == first.shape
+    np.testing.assert_array_equal(np.array(stage.pixels(1)), first)

@@ -17,6 +17,7 @@ from tqdm import tqdm
 
 from ._engine.checks import FloatArray, IntArray, as_table
 from ._engine.prototype_classifier import DivergenceWarning
+from .datasets import screening
 from .gpd import GPD
 from .linear.hyperplane import augment
 from .linear.polynomial import count_weights
@@ -89,6 +90,7 @@ class Comparison:
     train: NDArray[np.bool_]
     results: dict[str, Result] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
+    notes: Sequence[str] = ()  # what was left out of the table, and what to beware of
 
     @property
     def chosen(self) -> str:
@@ -103,23 +105,17 @@ class Comparison:
 
     def __repr__(self) -> str:
         learned, tested = self.y[self.train], self.y[~self.train]
-        lines = [f"{'':26}{'setting':15}validation   test  95% interval"]
-        for name, r in self.results.items():
-            errors = f"{r.validation_error:10.1%}{r.error:7.1%}"
-            lines.append(
-                f"{name:26}{r.setting:15}{errors}  {r.interval[0]:.0%} to {r.interval[1]:.0%}"
-            )
-        lines += [f"{name:26}left out: {why}" for name, why in self.failures.items()]
-        guessing = np.mean(tested != np.bincount(learned).argmax())
-        lines.append(f"\n{len(learned)} training rows, {len(tested)} test rows. Always answering")
-        lines[-1] += f" the commonest class errs on {guessing:.1%}."
+        lines = [*self.notes, *(f"Left out {name}: {why}." for name, why in self.failures.items())]
         for side, present in [("training", learned), ("test", tested)]:
             if absent := [n for k, n in enumerate(self.class_names) if k not in present]:
                 lines.append(f"Classes with no {side} row: {', '.join(absent)}.")
-        # In a table that is sorted by class, a case number gives the answers away.
-        for j in np.flatnonzero(np.all(np.diff(self.X, axis=0) == 1, axis=0)):
-            name = self.feature_names[j]
-            lines.append(f"“{name}” counts the rows. If it is a case number, leave it out.")
+        lines += [""] * bool(lines) + [f"{'':26}{'setting':15}validation   test  95% interval"]
+        for name, r in self.results.items():
+            errors = f"{r.validation_error:10.1%}{r.error:7.1%}  {r.interval[0]:.0%}"
+            lines.append(f"{name:26}{r.setting:15}{errors} to {r.interval[1]:.0%}")
+        guessing = np.mean(tested != np.bincount(learned).argmax())
+        lines.append(f"\n{len(learned)} training rows, {len(tested)} test rows. Always answering")
+        lines[-1] += f" the commonest class errs on {guessing:.1%}."
         return "\n".join([*lines, f"Chosen by validation: {self.chosen}."])
 
 
@@ -157,7 +153,7 @@ def candidates(n_rows: int, n_features: int, n_classes: int) -> dict[str, Candid
         "Mahalanobis, pooled": nearest_mean("mahalanobis"),
         "Mahalanobis, per class": nearest_mean("mahalanobis", covariance="per_class"),
         **{rule.upper(): prototypes(LVQ, rule=rule) for rule in RULES},
-        "GPD": prototypes(GPD),
+        "GPD": prototypes(GPD, metric="euclidean"),
         "GPD, one metric": prototypes(GPD, too_wide, metric="learned"),
         "GPD, metric per class": prototypes(GPD, too_wide, metric="learned_per_class"),
         "nearest neighbour": Candidate({"": scaled(KNeighborsClassifier(1))}),
@@ -170,6 +166,7 @@ def compare(
     *,
     train: ArrayLike | None = None,
     groups: ArrayLike | None = None,
+    features: Sequence[str] | None = None,
     feature_names: Sequence[str] | None = None,
     class_names: Sequence[str] | None = None,
     progress: Callable[[str], None] | None = None,
@@ -178,28 +175,34 @@ def compare(
 
     train         True for each training row; if not given, a third of the rows are kept to test
     groups        a speaker, patient or the like for each row: no fold divides a group
+    features      the names of the columns to use; by default, all but case numbers and the like
     class_names   the names of the sorted labels. A DataFrame's columns name the features
     progress      is told each classifier's name as it starts; without it, large tables get a bar
     """
     table = as_table(X)
-    classes, k = np.unique(np.asarray(y), return_inverse=True)
-    _check_sizes(table, k, train=train, groups=groups)
-    groups = None if groups is None else np.asarray(groups)
-    train = deal(k, 3, groups) != 0 if train is None else np.asarray(train)
+    classes, k = screening.classes_of(y, any_integers=class_names is not None)
+    _check_sizes(table, len(classes), y=y, train=train, groups=groups)
+    labels = _names(class_names, classes, "class_names")
+    columns = getattr(X, "columns", [f"x{j + 1}" for j in range(table.shape[1])])
+    names = _names(feature_names, columns, "feature_names")
+    table, names, notes = screening.screen(table, k, names, features, getattr(X, "attrs", {}))
+    copies, groups = screening.copies(table, k, groups)
+
+    def folds_of(rows: NDArray[np.bool_], n: int) -> IntArray:
+        """Of each set of copies one is dealt, and the others follow it."""
+        first, which = np.unique(copies[rows], return_index=True, return_inverse=True)[1:]
+        return deal(k[rows][first], n)[which] if groups is None else deal(k[rows], n, groups[rows])
+
+    train = folds_of(np.ones(len(k), bool), 3) != 0 if train is None else np.asarray(train)
     if train.dtype != bool or train.all() or len(set(k[train])) < 2:
-        raise ValueError(
-            "the split must leave rows of two classes to train on (train=True) and some to test"
-        )
-    train_groups, test_groups = (None, None) if groups is None else (groups[train], groups[~train])
-    folds = deal(k[train], FOLDS, train_groups)
-    if folds.max() < 1:
+        raise ValueError("the split must leave two classes to train on (True) and some to test")
+    if (folds := folds_of(train, FOLDS)).max() < 1:
         raise ValueError("there are too few rows or groups to train, validate and test")
     if large := train.sum() > _LARGE:
         folds[folds > 0] = -1
 
-    columns = getattr(X, "columns", [f"x{j + 1}" for j in range(table.shape[1])])
-    features = _names(feature_names, columns, "feature_names")
-    comparison = Comparison(table, k, features, _names(class_names, classes, "class_names"), train)
+    notes += screening.about_copies(copies, train)
+    comparison = Comparison(table, k, names, labels, train, notes=notes)
     entrants = candidates(int(train.sum()), table.shape[1], len(classes))
     for name, candidate in tqdm(entrants.items(), leave=False, disable=bool(progress or not large)):
         if progress:
@@ -214,7 +217,7 @@ def compare(
             comparison.failures[name] = str(error)
         else:
             wrong = answers != k[~train]
-            interval = error_interval(wrong, test_groups)
+            interval = error_interval(wrong, (copies if groups is None else groups)[~train])
             result = Result(setting, model, validation_error, answers, wrong, interval)
             comparison.results[name] = result
     if not comparison.results:
@@ -251,15 +254,10 @@ def _names(given: Sequence[str] | None, otherwise: Any, what: str) -> list[str]:
     return names
 
 
-def _check_sizes(X: FloatArray, y: IntArray, **columns: ArrayLike | None) -> None:
-    for name, column in {"y": y, **columns}.items():
+def _check_sizes(X: FloatArray, n_classes: int, **columns: ArrayLike | None) -> None:
+    for name, column in columns.items():
         if column is not None and np.shape(column) != (len(X),):
             raise ValueError(f"X has {len(X)} rows, but {name} has shape {np.shape(column)}")
-    sizes = np.bincount(y)
-    if len(sizes) < 2:
-        raise ValueError("all rows have the same label; a comparison needs two classes or more")
-    if np.sum(sizes == 1) > len(y) / 2:
-        raise ValueError("most rows have a label of their own; is that the column of classes?")
-    for (what, limit), n in zip(LIMITS.items(), [*X.shape, X.size, len(sizes)], strict=True):
+    for (what, limit), n in zip(LIMITS.items(), [*X.shape, X.size, n_classes], strict=True):
         if n > limit:
             raise ValueError(f"a comparison takes up to {limit:,} {what}, but this table has {n:,}")

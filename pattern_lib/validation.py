@@ -31,7 +31,7 @@ def error_interval(wrong: ArrayLike, groups: ArrayLike | None = None) -> tuple[f
     if groups is not None:
         excess = np.bincount(np.unique(np.asarray(groups), return_inverse=True)[1], wrong - p)
         m, spread = len(excess), float(excess @ excess)
-        n = min(n, p * (1 - p) * n**2 * (m - 1) / (m * spread)) if spread > 1e-9 else m
+        n = min(n, p * (1 - p) * n**2 * (m - 1) / (m * spread)) if spread > 1e-9 and m < n else m
     centre, half = p + z**2 / (2 * n), z * np.sqrt(p * (1 - p) / n + z**2 / (4 * n**2))
     low, high = np.clip(np.array([centre - half, centre + half]) / (1 + z**2 / n), 0, 1)
     return float(low), float(high)

@@ -194,6 +194,8 @@ def compare(
         return deal(k[rows][first], n)[which] if groups is None else deal(k[rows], n, groups[rows])
 
     train = folds_of(np.ones(len(k), bool), 3) != 0 if train is None else np.asarray(train)
+    if groups is not None and groups.max() < 1:
+        raise ValueError("there is only one group, for groups that share copied rows count as one")
     if train.dtype != bool or train.all() or len(set(k[train])) < 2:
         raise ValueError("the split must leave two classes to train on (True) and some to test")
     if (folds := folds_of(train, FOLDS)).max() < 1:

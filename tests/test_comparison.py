@@ -123,6 +123,7 @@ def test_a_pairwise_hyperplane_between_two_points_bisects_them():
         ([*"ab" * 29, "a", None], {}, "'NaN' is no class"),
         ([*"ab" * 29, "a", "Total"], {}, "'Total' is no class"),
         ([*"MF" * 29, "M", "m"], {}, "look like one class"),
+        (y, {"groups": np.zeros(60)}, "only one group"),
         (y, {"features": ["x9"]}, "must name some of"),
         (y[1:], {}, "60 rows, but y"),
         (y, {"train": np.ones(60, bool)}, "some to test"),

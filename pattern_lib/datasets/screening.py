@@ -50,7 +50,8 @@ def leaks(X: FloatArray, k: IntArray, names: list[str]) -> dict[str, str]:
     found = {names[j]: CASE_NUMBER for j in whole if _numbers_rows(X, j, k, names[j])}
     codes = X[np.unique(k, return_index=True)[1]]
     if len(k) - len(codes) >= FEW and len(k) - np.bincount(k).max() >= 5:
-        fixed = np.flatnonzero((codes[k] == X).all(0) & (np.ptp(codes, axis=0) > 0))
+        likely = (codes[k[:100]] == X[:100]).all(0) & (np.ptp(codes, axis=0) > 0)
+        fixed = [j for j in np.flatnonzero(likely) if (codes[k, j] == X[:, j]).all()]
         recoded = [j for j in fixed if len(set(codes[:, j])) == len(codes)]
         rest = [j for j in fixed if j not in recoded]  # such as a 0 or 1 for each class
         recoded += rest if len(set(map(tuple, codes[:, rest]))) == len(codes) else []
@@ -87,8 +88,9 @@ def _numbers_rows(X: FloatArray, j: int, k: IntArray, name: str) -> bool:
     new_class = np.diff(k[first]) != 0
     if ties or len(x) < 2 * FEW or not 0 < new_class.sum() == k.max() < len(x) / 2:
         return False
-    even = gaps.max() <= FEW * np.median(gaps) or abs(np.sign(np.diff(x)).sum()) == len(gaps)
-    return bool(even and gaps[new_class].max() <= gaps[~new_class].max())
+    middle = np.ptp(np.quantile(x, [0.1, 0.9])) / np.ptp(x)  # Measurements thin out at the ends.
+    even = middle > 2 / 3 and gaps.max() <= FEW * np.median(gaps)
+    return bool(even and np.median(gaps[new_class]) <= 6 * np.median(gaps))
 
 
 def _tells(x: FloatArray, k: IntArray) -> bool:

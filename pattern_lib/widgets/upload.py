@@ -30,7 +30,7 @@ ENCODINGS = {"UTF-8": "utf-8-sig", "Western (Windows)": "cp1252", "UTF-16": "utf
 REMEDIES = {
     "incomplete": f"tick “{DROP}”",
     "exclude": "untick {}",
-    "header": "untick “first row holds names”",
+    "header": "change the tick at “first row holds names”",
     "decimal": "choose the decimal mark",
     "encoding": "choose another encoding",
 }
@@ -90,7 +90,7 @@ class Upload:
         with self._working():
             self._name, self._contents = name, bytes(contents or b"")
             self.fields["sheet"].options = []
-            start = {"encoding": "utf-8-sig", "decimal": "", "header": True, "incomplete": False}
+            start = {"encoding": "utf-8-sig", "decimal": "", "incomplete": False}
             for key, value in start.items():
                 self.fields[key].value = value
             self._forget_table()
@@ -100,7 +100,7 @@ class Upload:
                 raise Refusal(
                     f"the form takes up to {MAX_UPLOAD // 10**6} MB; read_table takes more"
                 )
-            self._guess_layout()
+            self._guess_header()
             self._list_columns()
 
     def run(self) -> None:
@@ -155,8 +155,7 @@ class Upload:
             return
         with self._working():
             if key in ("sheet", "encoding"):
-                self.fields["header"].value = True
-                self._guess_layout()
+                self._guess_header()
             if key in ("sheet", "encoding", "header") or self.fields["label"].value is None:
                 self._list_columns()
             elif key in ("label", "decimal"):
@@ -168,21 +167,25 @@ class Upload:
         header, sheet, decimal, encoding = (
             self.fields[key].value for key in ("header", "sheet", "decimal", "encoding")
         )
-        return open_sheet(self._contents, label, header, sheet, decimal or None, encoding)
+        try:
+            return open_sheet(self._contents, label, header, sheet, decimal or None, encoding)
+        except Refusal as refusal:
+            if "sheet" not in refusal.remedies:
+                raise
+            self._offer_sheets([refusal.remedies["sheet"]])
+            return self._open(label)
 
     def _samples(self, features: list[str] | None, exclude: list[str], drop: bool) -> Any:
         assert self._table is not None
         return samples(self._table, self.fields["label"].value, features, exclude, drop)
 
-    def _guess_layout(self) -> None:
-        """Take the reader's advice on the sheet and the header. The preview shows the outcome."""
+    def _guess_header(self) -> None:
+        """The preview shows the guess, and one tick changes it."""
+        self.fields["header"].value = True
         try:
             self._open(-1)
         except Refusal as refusal:
-            self.fields["header"].value &= "header" not in refusal.remedies
-            if "sheet" in refusal.remedies:
-                self._offer_sheets([refusal.remedies["sheet"]])
-                self._guess_layout()
+            self.fields["header"].value = "header" not in refusal.remedies
 
     def _offer_sheets(self, names: Sequence[str]) -> None:
         self.fields["sheet"].options = names

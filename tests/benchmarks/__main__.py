@@ -7,7 +7,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ["explorers", "notebooks", "training", "functions", "marking", "accuracy"]
+PARTS = ["explorers", "notebooks", "training", "functions", "comparing", "marking", "accuracy"]
 
 sys.path.append(str(Path(__file__).parents[1]))  # for the browser driver
 

@@ -29,7 +29,7 @@ FEATURES = {
     "a wide count": lambda r: r.integers(200, size=60),
     "a sorted count": lambda r: np.sort(r.poisson(50, 60)),
     "a sorted measurement": lambda r: np.sort(r.normal(size=60)),
-    "sorted incomes": lambda r: np.sort(r.lognormal(10, 0.5, 60).round().reshape(2, 30)).ravel(),
+    "sorted incomes": lambda r: np.sort(r.lognormal(10, 0.5, 60).round()),
     "years": lambda r: r.integers(1990, 2020, 60),
     "perfect": lambda r: r.normal(size=60) + 10 * HALVES,
     "perfect, in grams": lambda r: r.normal(9000 + 8000 * HALVES, 1000).round(),

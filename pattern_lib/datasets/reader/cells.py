@@ -53,7 +53,7 @@ def shown_mark(texts: Iterable[str]) -> str:
 def to_numbers(columns: list[Cells], decimal: str | None, usual: str) -> tuple[Cells, Cells]:
     """The columns as a table of floats, with NaN for any other cell; and which cells are missing.
     One decimal mark serves all: that given, or that the cells show, or that usual in the file."""
-    X = np.empty((len(columns), len(columns[0])))
+    X, missing = (np.zeros((len(columns), len(columns[0])), kind) for kind in (float, bool))
     texts: dict[tuple[int, Any], str] = {}
     for j, cells in enumerate(columns):
         plain = cells.dtype.kind in "iuf" or set(map(type, cells)) <= {int, float}
@@ -61,7 +61,6 @@ def to_numbers(columns: list[Cells], decimal: str | None, usual: str) -> tuple[C
         texts |= {(j, i): tidy(cells[i]) for i in np.flatnonzero(~np.isfinite(X[j]))}
     settled = usual if texts and (np.floor(X) < X).any() else ""
     mark = decimal or settled or shown_mark(texts.values()) or usual
-    missing = np.zeros(X.shape, bool)
     for place, text in texts.items():
         X[place] = _number(text, mark, grouped=bool(decimal))
         missing[place] = bool(MISSING.fullmatch(text))

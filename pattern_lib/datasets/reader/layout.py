@@ -64,8 +64,8 @@ def find_top(rows: list[list[str]], label: str | int | None, header: bool) -> in
 
 def names_in(rows: list[list[str]], top: int, header: bool) -> list[str]:
     """The names above row `top`; or, with no header, a name for each column that is used."""
-    used = map(any, zip_longest(*rows[top:]))
-    return rows[top - 1] if header else [f"column {j}" * u for j, u in enumerate(used, 1)]
+    used = enumerate(map(any, zip_longest(*rows[top:])), 1)
+    return rows[top - 1] if header else [f"column {j}" if filled else "" for j, filled in used]
 
 
 def _is_data(rows: list[list[str]], i: int) -> bool:

@@ -47,8 +47,8 @@ def samples(
     unlabelled = screening.are_missing(labels, np.bincount(k))[k]
     summary = screening.summary_rows(X, k, labels, cells)
     holes = np.column_stack([missing, unlabelled]) & ~summary[:, None]
-    incomplete = holes.any(axis=1)
-    kept, bad = ~incomplete & ~summary, ~np.isfinite(X) & ~missing & ~summary[:, None]
+    incomplete, kept = holes.any(axis=1), ~holes.any(axis=1) & ~summary
+    bad = ~np.isfinite(X) & ~missing & ~summary[:, None]
     if bad.any() or missing.all(axis=0).any():
         _check_numbers(pd.DataFrame(columns, rows, dtype=object), X, bad, kept, table, excluded)
     if 2 * unlabelled.sum() >= len(k) > 3 and not unlabelled[0] and np.diff(k[~unlabelled]).all():
@@ -59,7 +59,8 @@ def samples(
         if not holes[:, -1].any() and len(counts) < len(columns):
             ways["exclude"] = [*excluded, *counts]
         found = ", ".join(f"{n} in {name!r}" for name, n in counts.items())
-        raise Refusal(f"cells are empty or missing in {_some(rows, incomplete)}: {found}", **ways)
+        what = "empty, merged or missing" if table.sheets else "empty or missing"
+        raise Refusal(f"cells are {what} in {_some(rows, incomplete)}: {found}", **ways)
 
     X, y = X if kept.all() else X[kept], screening.as_classes(labels, k[kept], any_integers=named)
     unused |= {} if named else screening.leaks(X, pd.factorize(y)[0], list(columns))
@@ -80,7 +81,8 @@ def _check_numbers(
     names, good = list(cells), np.isfinite(X)
     examples = [tidy(cells.iat[i, j])[:40] for j, i in enumerate(bad.argmax(0))]
     if not count([*map(tidy, cells.iloc[0])])[1] and (bad[0] & good.any(axis=0)).any():
-        raise Refusal(f"row {cells.index[0]} holds names or units; a header may have only one row")
+        cause = f"row {cells.index[0]} holds names or units"
+        raise Refusal(f"{cause}; keep one header row") if table.top else Refusal(cause, header=True)
     for j, (name, text, i) in enumerate(zip(names, examples, bad.argmax(0), strict=True)):
         if bad[i, j] and not table.decimal and re.fullmatch(GROUPED % (".,", ".,"), text):
             marks = shown_mark([text]) or table.usual * bool((np.floor(X) < X).any()) or ".,"

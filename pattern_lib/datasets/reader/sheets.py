@@ -16,6 +16,7 @@ from .cells import Cells, Refusal, are_empty, matches, shown_mark, tidy
 from .layout import count, find_top, names_in, split
 
 MAX_BYTES, MAX_CELLS, HEADER_ROWS = 256 * 2**20, 50_000_000, 100
+_TOO_LONG = "more cells than the header; mend it, or put quotation marks round a cell's text"
 Key = str | int | None  # a name, or a position as in Python
 
 _CSV: dict[str, Any] = {"na_values": [""], "keep_default_na": False, "skip_blank_lines": False}
@@ -41,8 +42,6 @@ def open_sheet(
         _check_size(len(data), 0)
         if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
             return _read_workbook(data, label, header, sheet)._replace(decimal=decimal)
-        if sheet is not None:
-            raise Refusal("this is a text file, which has no sheets", sheet=None)
         if re.search(rb"[\1-\10]", data[:4096]) and data[0] < 0xFE:  # UTF-16 begins with FE or FF
             raise Refusal("this is neither text nor a workbook. Unpack it, or save it as CSV")
         if re.match(rb"(?i)\W*<(!doctype|\?xml|html|head|meta|style|table)", data[:100]):
@@ -57,14 +56,16 @@ def open_sheet(
 
 def _read_text(data: bytes, label: Key, header: bool, decimal: str | None, encoding: str) -> Sheet:
     stream: IO[str] = io.TextIOWrapper(io.BytesIO(data), encoding)
-    options: dict[str, Any] = _CSV | {"skipinitialspace": True}
+    options = _CSV | {"skipinitialspace": True}
     if re.search(rb"(?im)^@attribute\s", data[:100_000]):  # ARFF
         preamble, *rest = re.split(r"(?im)^ *@data.*\n", stream.read(), maxsplit=1)
         declared = re.findall(r"""(?im)^\s*@attribute\s+('.*?'|".*?"|[^\s{]+)""", preamble)
         names, top = [tidy(name.strip("'\"")) for name in declared], preamble.count("\n") + 1
         stream = io.StringIO(text := re.sub(r"(?m)^ *%.*", "", "".join(rest)))
+        if text.lstrip().startswith("{"):
+            raise Refusal("this is sparse ARFF. Have its program save it as CSV")
         options |= {"quotechar": "'" if "'" in text else '"', "escapechar": "\\", "comment": "%"}
-        mark, head = ",", [names]
+        mark, head = "," if "," in text else " ", [names]
     else:
         mark, rows, lines_before = split(list(islice(stream, HEADER_ROWS + 1)))
         top = find_top(rows, label, header) + header
@@ -87,11 +88,11 @@ def _read_text(data: bytes, label: Key, header: bool, decimal: str | None, encod
         # pandas counts from under the header: its lines from 1, its rows from 0.
         if not (place := re.search(r"(line|row) (\d+)", str(error))):
             raise
-        cause = "an unclosed quotation mark" if place[1] == "row" else "more cells than the header"
+        cause = "an unclosed quotation mark" if place[1] == "row" else _TOO_LONG
         raise Refusal(f"row {top + int(place[2]) + (place[1] == 'row')} has {cause}") from None
     columns = [np.asarray(column) for _, column in body.items()]
     if (spilt := np.any([~are_empty(column) for column in columns[len(names) :]], 0)).any():
-        raise Refusal(f"row {top + spilt.argmax() + 1} has more cells than the header")
+        raise Refusal(f"row {top + spilt.argmax() + 1} has {_TOO_LONG}")
     if mark == " " and (short := body[0].notna() & body[len(names) - 1].isna()).any():
         raise Refusal(f"row {top + short.argmax() + 1} lacks cells. Write ? for each, or delete it")
     return Sheet(names, columns[: len(names)], top, decimal, usual)
@@ -117,8 +118,8 @@ def _read_workbook(data: bytes, label: Key, header: bool, sheet: Key) -> Sheet:
     if others:
         raise Refusal(f"the sheets {[name, *others]} each hold a table", sheet=name)
     top = find_top(heads[name], label, header) + header
-    columns, names = list(frames[name].values[top:].T), sorted(names, key=name.__ne__)
-    return Sheet(names_in(heads[name], top, header), columns, top, sheets=tuple(names))
+    columns, sheets = list(frames[name].values[top:].T), tuple(sorted(names, key=name.__ne__))
+    return Sheet(names_in(heads[name], top, header), columns, top, sheets=sheets)
 
 
 def _check_unpacked_size(archive: zipfile.ZipFile) -> None:

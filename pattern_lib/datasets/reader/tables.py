@@ -29,8 +29,7 @@ def read_table(
 
     source      a path; or an upload's bytes or binary file object, with its `name` for messages
     label       the column of classes. Keys and sheets go by name, or by position from 0
-    features    the feature columns. By default, all but case numbers and copies of the label
-    exclude     more columns to leave out
+    features    the feature columns. By default, all but `exclude`, case numbers and the like
     incomplete  "drop" goes on without the rows that have an empty cell
     header      False if no row names the columns
     sheet       a workbook's sheet, if several hold such a table

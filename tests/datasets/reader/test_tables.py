@@ -103,6 +103,11 @@ def test_no_header(delimiter, above):
             read(text, label)
 
 
+def test_a_header_is_not_read_as_data():
+    with pytest.raises(ValueError, match=r"row 1 holds names.*header=True"):
+        read(LONG, -1, header=False)
+
+
 @pytest.mark.parametrize("names", ["400,410,species", "0,1,2"])
 def test_names_may_be_numbers(names):
     for label in -1, names.split(",")[-1]:
@@ -320,6 +325,7 @@ def test_a_mark_that_could_group_thousands_needs_a_choice(delimiter, mark, other
         ("petal,,species\nlength,width,\n1,2,a\n3,4,b", "row 2 holds names or units"),
         ("x,species\n1,a\n2,\n3,\n4,b\n5,\n", "merged cells"),
         ("x,share,species\n1,15%,a", r"'share' holds '15%'.*% .*exclude=\['share'\]"),
+        (ARFF.partition("% it")[0] + "{0 1, 2 NA}", "sparse ARFF"),
         ("<html><table><tr><td>x, species", "HTML"),
         ("\x89PNG\r\n\x1a\n\0\0\1", "neither text nor a workbook"),
         (CLEAN + "1,2,5,a", "row 5 has more cells"),

@@ -10,8 +10,7 @@ from .cells import NUMBER, Refusal, matches, tidy
 
 
 def split(lines: list[str]) -> tuple[str, list[list[str]], list[int]]:
-    """The delimiter that sets most numbers apart in rows of one length; the rows; and the number
-    of lines before each, for a quoted cell may run over several."""
+    """The delimiter that evenly parts most numbers; the rows; and the lines before each row."""
     trials: list[tuple[int, int, str, list[list[str]], list[int]]] = []
     follow = any(re.search(r"\d \s*[^\s,;|]", line) for line in lines[-3:])
     for mark in [*filter("".join(lines).__contains__, "\t;|,"), " "]:

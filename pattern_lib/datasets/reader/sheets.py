@@ -56,7 +56,7 @@ def open_sheet(
 
 def _read_text(data: bytes, label: Key, header: bool, decimal: str | None, encoding: str) -> Sheet:
     stream: IO[str] = io.TextIOWrapper(io.BytesIO(data), encoding)
-    options = _CSV | {"skipinitialspace": True}
+    options: dict[str, Any] = _CSV | {"skipinitialspace": True}
     if re.search(rb"(?im)^@attribute\s", data[:100_000]):  # ARFF
         preamble, *rest = re.split(r"(?im)^ *@data.*\n", stream.read(), maxsplit=1)
         declared = re.findall(r"""(?im)^\s*@attribute\s+('.*?'|".*?"|[^\s{]+)""", preamble)

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import NearestCentroid
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -13,12 +14,14 @@ X, y = load_iris().X, load_iris().y
 both_covariances = pytest.mark.parametrize("covariance", ["pooled", "per_class"])
 
 
-def mahalanobis(covariance="pooled"):
-    return MinimumDistanceClassifier("mahalanobis", covariance=covariance)
+def mahalanobis(covariance="pooled", bayes=False):
+    return MinimumDistanceClassifier("mahalanobis", covariance=covariance, bayes=bayes)
 
 
 @pytest.mark.parametrize(
-    "model", [MinimumDistanceClassifier(), mahalanobis(), mahalanobis("per_class")], ids=repr
+    "model",
+    [MinimumDistanceClassifier(), mahalanobis(), mahalanobis("per_class"), mahalanobis(bayes=True)],
+    ids=repr,
 )
 def test_is_a_scikit_learn_estimator(model):
     check_estimator(model, on_skip=None)
@@ -98,3 +101,36 @@ def test_a_large_power_decides_like_chebyshev():
 def test_a_bad_setting_is_refused_by_fit(options):
     with pytest.raises(ValueError, match=next(iter(options))):
         MinimumDistanceClassifier(**options).fit(X, y)
+
+
+@pytest.mark.parametrize("rows", [slice(20, 140), slice(70, None)], ids=["three", "two"])
+@pytest.mark.parametrize(
+    ("covariance", "peer"),
+    [("pooled", LinearDiscriminantAnalysis), ("per_class", QuadraticDiscriminantAnalysis)],
+)
+def test_bayes_is_lda_and_qda_on_unequal_classes(covariance, peer, rows):
+    ours, theirs = (
+        model.fit(X[rows], y[rows]) for model in (mahalanobis(covariance, True), peer())
+    )
+    assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-9)
+    assert_array_equal(ours.predict(X), theirs.predict(X))
+    if covariance == "per_class" or len(ours.classes_) == 2:  # LDA drops a term common to all
+        assert_allclose(ours.decision_function(X), theirs.decision_function(X), atol=1e-7)
+
+
+@both_covariances
+def test_bayes_ignores_units_and_redundant_columns(covariance):
+    wider = np.column_stack([X * [1e-6, 1, 1e6, 1], X[:, 1] + X[:, 3], np.full(len(X), 7.0)])
+    plain, other = (mahalanobis(covariance, True).fit(A, y).predict_proba(A) for A in (X, wider))
+    assert_allclose(other, plain, atol=1e-7)
+
+
+def test_bayes_needs_covariances():
+    with pytest.raises(ValueError, match="needs metric='mahalanobis'"):
+        MinimumDistanceClassifier(bayes=True).fit(X, y)
+
+
+def test_the_decision_function_by_hand_and_in_a_score():
+    model = MinimumDistanceClassifier("cityblock").fit([[0, 0], [4, 2]], ["a", "b"])
+    assert model.decision_function([[1, 0], [4, 1]]).tolist() == [-4, 4]
+    assert cross_val_score(model, X[50:], y[50:], scoring="roc_auc").min() > 0.9

@@ -88,6 +88,12 @@ def covariance_rank(C: ArrayLike) -> int:
     return int(np.count_nonzero(variances))
 
 
+def log_determinant(C: ArrayLike) -> float:
+    """ln det C; of a singular C, only the directions in which there is variance count."""
+    s, _, variances, _ = _decompose(C)
+    return float(2 * np.log(s[s > 0]).sum() + np.log(variances[variances > 0]).sum())
+
+
 def whitening_matrix(C: ArrayLike, rank: int | None = None) -> FloatArray:
     """W such that y = Wx has the covariance WCW′ = I, and so W′W = C⁻¹.
 

@@ -4,6 +4,7 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from ._engine.interrupts import uninterrupted
 from .distance.covariance import (
     correlation_matrix,
     covariance_matrix,
@@ -42,6 +43,7 @@ from .linear.separability import (
 from .linear.thresholds import UNDECIDED, decide, decide_among
 
 if TYPE_CHECKING:
+    from ._engine.prototype_classifier import DivergenceWarning
     from .datasets.reader.tables import read_table
     from .gpd import GPD
     from .lvq import LVQ
@@ -50,6 +52,7 @@ if TYPE_CHECKING:
 # These stand on scikit-learn, numba or pandas, which take a second to load: the first figure
 # of a notebook should not wait for them.
 _LAZY = {
+    "DivergenceWarning": "._engine.prototype_classifier",
     "GPD": ".gpd",
     "LVQ": ".lvq",
     "MinimumDistanceClassifier": ".minimum_distance",
@@ -64,6 +67,7 @@ __all__ = [
     "GPD",
     "LVQ",
     "UNDECIDED",
+    "DivergenceWarning",
     "GeneralizedFunction",
     "Hyperplane",
     "MinimumDistanceClassifier",
@@ -106,7 +110,8 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_LAZY[name], __name__), name)
+    with uninterrupted():
+        return getattr(import_module(_LAZY[name], __name__), name)
 
 
 def __dir__() -> list[str]:

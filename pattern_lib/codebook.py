@@ -4,7 +4,9 @@ from typing import Any, NamedTuple
 
 from ._engine.checks import FloatArray, IntArray
 from ._speed.compiling import compilable
-from ._speed.search import aligned, squared_distances
+from ._speed.search import aligned, nearest, squared_distances, two_nearest
+
+__all__ = ["Codebook", "compilable", "make_codebook", "nearest", "pull", "two_nearest"]
 
 
 class Codebook(NamedTuple):
@@ -17,9 +19,12 @@ class Codebook(NamedTuple):
 
 def make_codebook(prototypes: FloatArray, labels: IntArray) -> Codebook:
     n, n_features = prototypes.shape
-    # Whole cache lines. Always having a spare column keeps `prototypes` one kind of array.
+    # Whole blocks of eight. Always having a spare column keeps `prototypes` one kind of array.
     width = n // 8 * 8 + 8
-    columns, D = aligned(n_features, width), aligned(width)
+    columns, D = (
+        aligned(n_features, width, dtype=prototypes.dtype),
+        aligned(width, dtype=prototypes.dtype),
+    )
     columns[:, :n] = prototypes.T
     return Codebook(columns[:, :n].T, labels, D[:n], columns, D)
 

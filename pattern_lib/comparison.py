@@ -130,7 +130,9 @@ def candidates(n_rows: int, n_features: int, n_classes: int) -> dict[str, Candid
 
     def prototypes(kind: type[LVQ | GPD], refusal: str = "", **settings: Any) -> Candidate:
         models = {
-            f"{n} per class": scaled(kind(prototypes_per_class=n, progress=False, **settings))
+            f"{n} per class": scaled(
+                kind(prototypes_per_class=n, rehearse=False, progress=False, **settings)
+            )
             for n in (1, 2, 4, 8)
         }
         return Candidate(models, refusal)

@@ -1,18 +1,27 @@
 """Generalized probabilistic descent as a scikit-learn classifier (notebook 08)."""
 
-from collections.abc import Collection
-from numbers import Real
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.utils import Tags, TransformerTags
+from sklearn.utils.metaestimators import available_if
 
-from ._engine.checks import FloatArray, IntArray, require_memory
-from ._engine.prototype_classifier import PrototypeClassifier, check_choice, check_number
+from ._engine.checks import FloatArray, check_choice, check_eta, check_number
+from ._engine.decider import Decider
+from ._engine.fitting import Ball, Fit
+from ._engine.prototype_classifier import PrototypeClassifier
+from ._engine.rehearsal import Recipe
+from ._engine.starts import LEARNED
+from ._engine.trainer import Trainer
 from ._speed.mapped_prototypes import map_prototypes, measure_learned, start_metric
-from .codebook import Codebook
+from .codebook import measure_euclidean
+from .distance.covariance import principal_axes
 from .distance.misclassification import Form
-from .gpd_rules import FORMS, Fence, Settings, gpd, gpd_with_metric
-from .training import Trainer
+from .gpd_rules import FORMS, Settings, gpd, gpd_with_metric, latest_loss
+
+_if_learned = available_if(lambda self: self.metric in LEARNED)
 
 
 class GPD(PrototypeClassifier):
@@ -21,13 +30,15 @@ class GPD(PrototypeClassifier):
     eta             η of equation 11; np.inf is equation 12, where only two prototypes move
     form            "ratio" has no units; "literal" and "difference" take plain gradient steps,
                     so their xi and learning_rate must suit the units of the data
-    metric          "euclidean"; "learned": D = ‖Ω(x − m)‖²; "learned_per_class": an Ω for each
+    metric          any of LVQ's, where "auto" is "euclidean" for the forms that have units;
+                    "learned": D = ‖Ω(x − m)‖²; "learned_per_class": an Ω for each
     xi              ξ, the steepness of the loss
     learning_rate   ε₀, which falls linearly to 0
     metric_rate     Ω's rate, as a multiple of the prototypes'
 
     The other parameters and the results are LVQ's. `omegas_` holds the learned matrices, with
-    shape (1 or classes, features, features), or None. Ω′Ω is the Mahalanobis matrix.
+    shape (1 or classes, features, features), or None. Ω′Ω is the Mahalanobis matrix. A learned
+    metric also has `feature_importances_` and `transform`.
     """
 
     def __init__(
@@ -35,14 +46,17 @@ class GPD(PrototypeClassifier):
         eta: float = np.inf,
         *,
         form: Form = "ratio",
-        metric: str = "euclidean",
+        metric: str = "auto",
         xi: float = 5.0,
-        prototypes_per_class: int = 3,
+        prototypes_per_class: int | Mapping[Any, int] = 3,
         learning_rate: float = 0.2,
         metric_rate: float = 0.2,
         epochs: int = 30,
         init: str | tuple[ArrayLike, ArrayLike] = "kmeans",
         shuffle: bool = True,
+        class_weight: str | Mapping[Any, float] | None = None,
+        warm_start: bool = False,
+        rehearse: bool = True,
         history: int | Collection[int] = 0,
         progress: bool = True,
         random_state: int | np.random.Generator | None = 0,
@@ -57,74 +71,93 @@ class GPD(PrototypeClassifier):
         self.epochs = epochs
         self.init = init
         self.shuffle = shuffle
+        self.class_weight = class_weight
+        self.warm_start = warm_start
+        self.rehearse = rehearse
         self.history = history
         self.progress = progress
         self.random_state = random_state
 
-    def _trainer(self, book: Codebook, scale: FloatArray, X: FloatArray | None = None) -> Trainer:
+    @property
+    def feature_importances_(self) -> FloatArray:
+        """Each feature's share of diag(Ω′Ω), once the features are standardised."""
+        weights = self._standard_metric().diagonal()
+        return np.asarray(weights / (weights.sum() or 1.0))
+
+    @_if_learned  # type: ignore[untyped-decorator]
+    def transform(self, X: ArrayLike) -> FloatArray:
+        """The rows in a space where the learned distance is Euclidean, weightiest axis first.
+
+        With a matrix for each class, that distance is their mean.
+        """
+        rows = self._rows(X)
+        weights, axes = principal_axes(self._standard_metric())
+        spreads = np.where(self.spreads_ > 0, self.spreads_, np.inf)
+        return np.asarray(
+            (rows.clip(*np.asarray(self.bounds_)) - self.centre_) / spreads @ axes.T * weights**0.5
+        )
+
+    @_if_learned  # type: ignore[untyped-decorator]
+    def fit_transform(self, X: ArrayLike, y: ArrayLike) -> FloatArray:
+        return np.asarray(self.fit(X, y).transform(X))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags = TransformerTags() if self.metric in LEARNED else None
+        return tags
+
+    def _standard_metric(self) -> FloatArray:
+        """The mean Ω′Ω for standardised features."""
+        if getattr(self, "omegas_", None) is None or not hasattr(self, "spreads_"):
+            raise AttributeError("this needs a learned metric: fit GPD(metric='learned') first")
+        omegas = self.omegas_ * self.spreads_
+        return np.asarray((omegas.mT @ omegas).mean(axis=0))
+
+    def _metrics(self) -> list[str]:
+        check_choice("metric", self.metric, ["auto", "euclidean", "clipped", "scaled", *LEARNED])
+        if self.metric != "auto":
+            return [self.metric]
+        return ["scaled", "clipped"] if self.form == "ratio" else ["euclidean"]
+
+    def _recipes(self) -> list[Recipe]:
+        return [{"learning_rate": check_number("learning_rate", self.learning_rate, 0)}]
+
+    def _trainer(self, recipe: Recipe, start: Decider, ball: Callable[[], Ball]) -> Trainer:
         check_choice("form", self.form, FORMS)
-        check_choice("metric", self.metric, ["euclidean", "learned", "learned_per_class"])
-        if not (isinstance(self.eta, Real) and self.eta > 0):
-            raise ValueError(f"eta must be a positive number (np.inf is allowed), not {self.eta!r}")
+        check_eta(self.eta)
         if check_number("xi", self.xi, 0) == 0:
             raise ValueError("xi must be positive, not 0")
-        rate = check_number("learning_rate", self.learning_rate, 0)
-        n_classes = int(book.labels.max()) + 1
+        book, rate = start.codebook(), recipe["learning_rate"]
+        metric = None if start.omegas is None else start_metric(start.scaled_omegas, book)
+        n_winners = 2 if self.eta == np.inf else len(start.handicaps)
         settings = Settings(
-            form=FORMS[self.form],
-            eta=float(self.eta),
-            xi=float(self.xi),
-            winners=np.zeros(n_classes, np.intp),
-            slopes=np.zeros(n_classes),
-            fence=_fence(X if self.form == "ratio" else None, book.prototypes, scale),
-            metric_rate=check_number("metric_rate", self.metric_rate, 0),
-            metric=None,
+            FORMS[self.form],
+            float(self.eta),
+            float(self.xi),
+            check_number("metric_rate", self.metric_rate, 0),
+            metric,
+            *ball(),
+            best=np.zeros(len(start.handicaps), np.intp),
+            winners=np.zeros(n_winners, np.intp),
+            shares=np.zeros(n_winners),
+            slopes=np.zeros(n_winners),
+            loss=np.zeros(1),
         )
-        if self.metric == "euclidean":
-            return Trainer(gpd, book, rate, settings)
-
-        n_matrices = 1 if self.metric == "learned" else n_classes
-        require_memory(3 * n_matrices * len(scale) ** 2, "The learned matrices")
-        metric = start_metric(np.tile(np.diag(scale), (n_matrices, 1, 1)), book)
+        if metric is None:
+            return Trainer(start, gpd, book, rate, settings, measure_euclidean, latest_loss)
+        size = np.abs(metric.columns).max()
 
         def tidy() -> None:
             # The ratio form is blind to a factor common to all matrices, which would drift to 0.
             if self.form == "ratio" and metric.columns.any():
-                metric.columns[:] *= scale.max() / np.abs(metric.columns).max()
+                metric.columns[:] *= size / np.abs(metric.columns).max()
             map_prototypes(metric, book)
 
-        settings = settings._replace(metric=metric)
-        return Trainer(gpd_with_metric, book, rate, settings, measure_learned, metric.omegas, tidy)
+        learned = measure_learned, latest_loss, metric.omegas, tidy
+        return Trainer(start, gpd_with_metric, book, rate, settings, *learned)
 
-    def _feature_scale(self, X: FloatArray) -> FloatArray:
-        """A learned metric starts by standardising, and gives a constant feature no weight."""
-        if self.metric == "euclidean":
-            return super()._feature_scale(X)
-        spread = np.array([(feature - feature[0]).std() for feature in X.T])
-        return np.asarray(1 / np.where(spread > 0, spread, np.inf))
-
-    def _keep(self, trainer: Trainer) -> None:
-        super()._keep(trainer)
-        self.omegas_ = None if trainer.omegas is None else trainer.omegas.copy()
-
-    def _mapped(self, X: FloatArray, m: FloatArray, k: int) -> tuple[FloatArray, FloatArray]:
-        if self.omegas_ is None:
-            return X, m
-        omega, origin = self.omegas_[k % len(self.omegas_)], self.initial_prototypes_[0]
-        return (X - origin) @ omega.T, (m - origin) @ omega.T
-
-    def _nearest(self, X: FloatArray) -> IntArray:
-        if self.omegas_ is None or len(self.omegas_) == 1:
-            return super()._nearest(X)
-        winners, D = self._by_class(X)
-        return np.asarray(winners[np.arange(len(X)), D.argmin(axis=1)])
-
-
-def _fence(X: FloatArray | None, start: FloatArray, scale: FloatArray) -> Fence:
-    """A ball about the mean that holds X and the start with room to spare; without X, no limit."""
-    if X is None:
-        return Fence(np.zeros(len(scale)), scale, np.inf)
-    centre = X.mean(axis=0)
-    parts = [start, *np.array_split(X, min(X.size // 2**16 + 1, len(X)))]
-    farthest = max(np.square((part - centre) * scale).sum(axis=1).max() for part in parts)
-    return Fence(centre, scale, 1.2**2 * float(farthest))
+    def _keep(self, fit: Fit) -> None:
+        super()._keep(fit)
+        if self.omegas_ is not None:
+            rows = fit.table.tamed(fit.table.sample)
+            self.centre_, self.spreads_ = rows.mean(axis=0), (rows - rows[0]).std(axis=0)

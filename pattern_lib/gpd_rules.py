@@ -1,50 +1,51 @@
 """The GPD step (notebook 08): down the gradient of ℓ(d_k), for the sample x of class k.
 
-The chain is m → D = ‖x − m‖² → d_k → ℓ, with ∂D/∂m = −2(x − m) and ℓ′ = ξ ℓ(1 − ℓ).
+The chain is m → D = ‖x − m‖² → d_k → ℓ. A step works on the `winners`: the nearest prototype of
+class k, then the nearest rival, then the nearest of each other class unless η = ∞.
 """
 
-from math import exp, inf, log
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ._engine.checks import FloatArray, IntArray
-from ._speed.compiling import compilable
-from ._speed.mapped_prototypes import squeeze
-from ._speed.search import nearest, nearest_of_each_class
-from .codebook import Codebook, pull
+from ._speed.mapped_prototypes import map_difference, pull_image, squeeze
+from ._speed.search import nearest_of_each_class, right_and_wrong
+from .codebook import Codebook, compilable, pull
 
 LITERAL, RATIO, DIFFERENCE = range(3)
 FORMS = {"literal": LITERAL, "ratio": RATIO, "difference": DIFFERENCE}
 
 _ON_A_PROTOTYPE = 1e-150  # a smaller D would overflow as 1/D²
-_NO_SAY = 1e-16  # a smaller share is lost in rounding beside the nearest rival's
-
-
-class Fence(NamedTuple):
-    """A ball around the data, in the units that training starts with."""
-
-    centre: FloatArray
-    scale: FloatArray
-    squared_radius: float
 
 
 class Settings(NamedTuple):
     form: int
     eta: float
     xi: float
-    winners: IntArray  # the prototypes that move: the right class's winner, then the rivals'
-    slopes: FloatArray  # ∂d_k/∂D for each of them
-    fence: Fence
     metric_rate: float
     metric: Any  # a learned Metric, or None
+    centre: FloatArray  # of a ball that holds the data
+    squared_radius: float
+    # Compiled code makes no arrays, so these hold a step's results.
+    best: IntArray  # the nearest prototype of each class
+    winners: IntArray
+    shares: FloatArray
+    slopes: FloatArray
+    loss: FloatArray
 
 
 @compilable
 def gpd(x: FloatArray, k: int, book: Codebook, rate: float, settings: Settings) -> None:
-    """m −= ε ∂ℓ/∂m, which is m += 2ε ℓ′ · ∂d_k/∂D · (x − m), for each class's winner."""
-    n, window = differentiate(k, book, settings)
-    size = rate * step_size(n, window, settings)
-    for i in range(movers(n, book, settings)):
-        pull(book.prototypes[settings.winners[i]], x, size * settings.slopes[i])
+    """m ← m − ε ∂ℓ/∂m, where ∂ℓ/∂m = ℓ′ · ∂d_k/∂D · −2(x − m)."""
+    winners, slopes = settings.winners, settings.slopes  # the next two lines fill these
+    find_winners(k, book, winners, settings)  # the right prototype, then the rivals
+    d_k = measure_and_slopes(book.D, winners, slopes, settings)  # slopes are ∂d_k/∂D
+    loss = settings.loss[0] = 1 / (1 + np.exp(-settings.xi * d_k))
+    loss_slope = settings.xi * loss * (1 - loss)  # ℓ′
+    epsilon = bounded(rate, slopes, settings)
+    for i, winner in enumerate(winners[: free_to_move(book, settings)]):
+        pull(book.prototypes[winner], x, 2 * epsilon * loss_slope * slopes[i])
 
 
 @compilable
@@ -53,109 +54,98 @@ def gpd_with_metric(x: FloatArray, k: int, book: Codebook, rate: float, settings
 
     There, with z = Ω(x − m), the gradient of D = z′z is −2z for the prototype and 2zz′ for Ω.
     """
-    metric, winners, slopes = settings.metric, settings.winners, settings.slopes
-    n, window = differentiate(k, book, settings)
-    size, n_movers = rate * step_size(n, window, settings), movers(n, book, settings)
-    for i in range(n):
-        x_image, image = metric.x_images[metric.owners[winners[i]]], metric.images[:, winners[i]]
-        for j in range(len(x)):
-            metric.z[i, j] = x_image[j] - image[j]
-        if i < n_movers:
-            pull(book.prototypes[winners[i]], x, size * slopes[i])
-            pull(image, x_image, size * slopes[i])
-    size = rate * settings.metric_rate * window * (4 if settings.form == RATIO else 2 * settings.xi)
-    for i in range(n):
-        squeeze(metric, metric.owners[winners[i]], metric.z[i], size * slopes[i])
+    winners, slopes, metric = settings.winners, settings.slopes, settings.metric
+    find_winners(k, book, winners, settings)
+    d_k = measure_and_slopes(book.D, winners, slopes, settings)
+    loss = settings.loss[0] = 1 / (1 + np.exp(-settings.xi * d_k))
+    loss_slope = settings.xi * loss * (1 - loss)
+    epsilon = bounded(rate, slopes, settings)
+    for i, winner in enumerate(winners):
+        map_difference(metric, winner, metric.z[i])
+    for i, winner in enumerate(winners[: free_to_move(book, settings)]):
+        pull(book.prototypes[winner], x, 2 * epsilon * loss_slope * slopes[i])
+        pull_image(metric, winner, 2 * epsilon * loss_slope * slopes[i])
+    epsilon = rate * settings.metric_rate * (2 / settings.xi if settings.form == RATIO else 1)
+    for i, winner in enumerate(winners):
+        squeeze(metric, metric.owners[winner], metric.z[i], 2 * epsilon * loss_slope * slopes[i])
 
 
 @compilable
-def step_size(n: int, window: float, settings: Settings) -> float:
-    """2ℓ′. The ratio form scales it by a positive number for each sample, which frees the step of
-    units and bounds it: the pulls add up to 2 · rate at most."""
-    if settings.form != RATIO:
-        return 2 * settings.xi * window
-    total = 0.0
-    for i in range(n):
-        total += abs(settings.slopes[i])
-    return 8 * window / total if n else 0.0
+def latest_loss(k: int, book: Codebook, settings: Settings) -> float:
+    return float(settings.loss[0])
 
 
 @compilable
-def differentiate(k: int, book: Codebook, settings: Settings) -> tuple[int, float]:
-    """Fill in the winners and their slopes ∂d_k/∂D. Return their number, and ℓ(1 − ℓ)."""
-    n, shortfall = share_among_rivals(k, book, settings)
-    winners, slopes = settings.winners, settings.slopes
-    D_k, D_j = book.D[winners[0]], book.D[winners[1]]
-    if settings.form == DIFFERENCE:  # d_k = D_k − D_j + shortfall
-        odds = exp(settings.xi * (D_k - D_j + shortfall))
+def find_winners(k: int, book: Codebook, winners: IntArray, settings: Settings) -> None:
+    winners[0], winners[1] = right_and_wrong(book.D, book.labels, k)
+    if len(winners) > 2:
+        n = 2
+        nearest_of_each_class(book.D, book.labels, settings.best)
+        for i, best in enumerate(settings.best):
+            if i != k and i != book.labels[winners[1]] and n < len(winners):
+                winners[n], n = best, n + 1
+
+
+@compilable
+def measure_and_slopes(
+    D: FloatArray, winners: IntArray, slopes: FloatArray, settings: Settings
+) -> float:
+    """Return d_k, and fill in ∂d_k/∂D for each winner: the table of section 8.2."""
+    D_k, D_j, p = D[winners[0]], D[winners[1]], settings.shares
+    if settings.form != DIFFERENCE and min(D_k, D_j) < _ON_A_PROTOTYPE:
+        slopes.fill(0.0)  # g is infinite, and the loss is flat
+        return 0.0 if D_k == D_j else float(np.sign(D_k - D_j) * np.inf)
+    shortfall = rival_shares(D, winners, p, settings)
+    if settings.form == DIFFERENCE:
         slopes[0] = 1.0
-        for i in range(1, n):
-            slopes[i] = -slopes[i]
-    elif min(D_k, D_j) < _ON_A_PROTOTYPE:  # g is infinite, and the loss is flat
-        return 0, 0.0
-    else:
-        softening = exp(shortfall) if shortfall else 1.0  # the rivals' term is softening / D_j
-        if settings.form == RATIO:  # d_k = ln D_k + ln(rivals' term)
-            odds = power(D_k / D_j * softening, settings.xi)
-            slopes[0], factor = 1 / D_k, 1.0
-        else:  # d_k = −1/D_k + rivals' term
-            odds = exp(settings.xi * (softening / D_j - 1 / D_k))
-            slopes[0], factor = 1 / D_k**2, softening / D_j
-        for i in range(1, n):
-            slopes[i] *= -factor / book.D[winners[i]]
-    return n, 1 / (2 + odds + 1 / odds)  # the odds are exp(ξ d_k) = ℓ / (1 − ℓ)
+        for i in range(1, len(winners)):
+            slopes[i] = -p[i]
+        return float(D_k - D_j + shortfall)
+    if settings.form == RATIO:
+        slopes[0] = 1 / D_k
+        for i in range(1, len(winners)):
+            slopes[i] = -p[i] / D[winners[i]]
+        return float(np.log(D_k / D_j) + shortfall)
+    rivals_term, slopes[0] = np.exp(shortfall) / D_j, 1 / D_k**2
+    for i in range(1, len(winners)):
+        slopes[i] = -rivals_term * p[i] / D[winners[i]]
+    return float(-1 / D_k + rivals_term)
 
 
 @compilable
-def share_among_rivals(k: int, book: Codebook, settings: Settings) -> tuple[int, float]:
-    """Fill in the winners, the nearest rival second, and put each rival's share pᵢ in `slopes`.
-
-    Return their number, and how far the rivals' soft maximum falls short of their maximum.
-    """
-    D, winners, shares, eta = book.D, settings.winners, settings.slopes, settings.eta
-    wrong = nearest(D, book.labels, k, False)
-    if eta == inf:
-        winners[0], winners[1], shares[1] = nearest(D, book.labels, k, True), wrong, 1.0
-        return 2, 0.0
-    nearest_of_each_class(D, book.labels, winners)
-    winners[0], winners[k] = winners[k], winners[0]
-    place = book.labels[wrong] or k  # class 0's winner has just gone to place k
-    winners[1], winners[place] = winners[place], winners[1]
-    n, total, shares[1] = 2, 1.0, 1.0
+def rival_shares(D: FloatArray, winners: IntArray, p: FloatArray, settings: Settings) -> float:
+    """Fill in pᵢ = gᵢ^η / Σ g^η. Return the shortfall from g_max, (1/η) ln mean (gᵢ/g_max)^η."""
+    eta, D_j = settings.eta, D[winners[1]]
+    p[1] = total = 1.0
+    if len(winners) == 2:
+        return 0.0
     for i in range(2, len(winners)):
-        if settings.form == DIFFERENCE:
-            share = exp(eta * (D[wrong] - D[winners[i]]))
-        else:
-            share = power(D[wrong] / D[winners[i]], eta)
-        if share > _NO_SAY:
-            winners[n], shares[n] = winners[i], share
-            n, total = n + 1, total + share
-    for i in range(1, n):
-        shares[i] /= total
-    return n, log(total / (len(winners) - 1)) / eta
+        D_i = D[winners[i]]
+        p[i] = np.exp(eta * (D_j - D_i)) if settings.form == DIFFERENCE else (D_j / D_i) ** eta
+        total += p[i]
+    for i in range(1, len(winners)):
+        p[i] /= total
+    return float(np.log(total / (len(winners) - 1)) / eta)
 
 
 @compilable
-def movers(n: int, book: Codebook, settings: Settings) -> int:
-    """All n winners move; but only the right one does if the nearest rival is past the fence.
+def bounded(rate: float, slopes: FloatArray, settings: Settings) -> float:
+    """ε. The ratio form scales the rate by 4/(ξ Σ |slope|), which frees its step of units: the
+    pulls then add up to 2 · rate at most."""
+    total = 0.0
+    for slope in slopes:
+        total += abs(slope)
+    return 4 * rate / (settings.xi * total) if settings.form == RATIO and total else rate
 
-    From far away every sample has ℓ = ½. So where half the samples are misclassified, the
-    gradient alone would carry all the prototypes off.
+
+@compilable
+def free_to_move(book: Codebook, settings: Settings) -> int:
+    """How many winners move: all, or only the right one if the nearest rival has left the data.
+
+    From far away every sample has ℓ = ½. So where half the samples are misclassified, the ratio
+    form's gradient alone would carry all the prototypes off.
     """
-    m, fence, D = book.prototypes[settings.winners[1]], settings.fence, 0.0
+    m, D = book.prototypes[settings.winners[1]], 0.0
     for j in range(len(m)):
-        D += ((m[j] - fence.centre[j]) * fence.scale[j]) ** 2
-    return min(n, 1) if fence.squared_radius < D else n
-
-
-@compilable
-def power(base: float, exponent: float) -> float:
-    """base ** exponent. Whole exponents are multiplied out, which is several times faster."""
-    if exponent > 1024 or exponent != int(exponent):
-        return float(base**exponent)
-    result, remaining = 1.0, int(exponent)
-    while remaining:
-        if remaining & 1:
-            result *= base
-        base, remaining = base * base, remaining >> 1
-    return result
+        D += (m[j] - settings.centre[j]) ** 2
+    return 1 if settings.form == RATIO and settings.squared_radius < D else len(settings.winners)

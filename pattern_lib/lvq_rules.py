@@ -3,9 +3,7 @@
 from typing import NamedTuple
 
 from ._engine.checks import FloatArray
-from ._speed.compiling import compilable
-from ._speed.search import nearest, two_nearest
-from .codebook import Codebook, pull
+from .codebook import Codebook, compilable, nearest, pull, two_nearest
 
 
 class Settings(NamedTuple):

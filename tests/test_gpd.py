@@ -2,11 +2,8 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
-from pattern_lib import GPD, LVQ, misclassification, rival_shares, sigmoid_loss
-from pattern_lib._engine.prototype_classifier import DivergenceWarning
-from pattern_lib._speed.mapped_prototypes import map_prototypes
-from pattern_lib._speed.search import read_only
-from pattern_lib.codebook import make_codebook
+from pattern_lib import GPD, LVQ, DivergenceWarning, misclassification, rival_shares, sigmoid_loss
+from pattern_lib._engine.decider import Decider, no_handicaps
 from pattern_lib.datasets import gaussian_classes, load_letters
 from pattern_lib.distance.discriminants import class_distances
 from pattern_lib.gpd_rules import gpd
@@ -24,6 +21,11 @@ def discriminants(x, prototypes, omegas, form):
     return -D if form == "difference" else 1 / D
 
 
+def trainer_of(model, prototypes, labels, omegas=None):
+    start = Decider(prototypes, labels, no_handicaps(labels.max() + 1), omegas=omegas)
+    return model._trainer(model._recipes()[0], start, lambda: (prototypes[0], np.inf))
+
+
 def finite_differences(f, at, h=1e-6):
     nudges = h * np.eye(at.size).reshape(-1, *at.shape)
     return np.reshape([(f(at + nudge) - f(at - nudge)) / (2 * h) for nudge in nudges], at.shape)
@@ -39,17 +41,18 @@ def test_a_step_follows_the_gradient(form, metric, eta, k):
     # Distances near 1 keep every form's loss away from its flat ends.
     start = x + rays / np.linalg.norm(rays, axis=1, keepdims=True) * rng.uniform(0.9, 1.2, (8, 1))
     model = GPD(eta, form=form, metric=metric, xi=XI, learning_rate=rate, metric_rate=1)
-    trainer = model._trainer(make_codebook(start, LABELS), np.ones(3))
     omegas = np.eye(3)[None]
     if metric != "euclidean":
-        omegas = trainer.omegas[:] = np.eye(3) + 0.2 * rng.normal(size=trainer.omegas.shape)
-        map_prototypes(trainer.settings.metric, trainer.book)
-    step = trainer.record(read_only(x[None]), np.array([k]), 0, 0, 1, k)
+        omegas = np.eye(3) + 0.2 * rng.normal(size=(1 if metric == "learned" else 4, 3, 3))
+    trainer = trainer_of(model, start, LABELS, None if metric == "euclidean" else omegas)
+    noted = trainer.record(x, x[None], np.array([k]), 0, 1, k)
+    [step] = trainer.history
 
     def loss(prototypes, omegas):
         g = discriminants(x, prototypes, omegas, form)
         return sigmoid_loss(misclassification(g, k, eta, form), XI)
 
+    assert noted == pytest.approx([loss(start, omegas)])
     factor = metric_factor = 1
     if form == "ratio":  # the positive numbers that bound its steps
         g = discriminants(x, start, omegas, form)
@@ -101,11 +104,13 @@ def test_rivals_on_one_point_part():
 
 def test_the_rule_run_by_python_equals_the_rule_compiled():
     X, y = gaussian_classes([[0, 0], [2, 0], [1, 2]], np.eye(2), 20)
-    trainer = GPD(3)._trainer(make_codebook(X[::10] + 0.1, y[::10]), np.ones(2))
+    trainer = trainer_of(GPD(3), X[::10] + 0.1, y[::10])
     by_python = LVQ(
         lambda x, k, book, rate, _: gpd(x, k, book, rate, trainer.settings), learning_rate=0.2
     )
-    np.testing.assert_allclose(by_python.fit(X, y).prototypes_, GPD(3).fit(X, y).prototypes_)
+    np.testing.assert_allclose(
+        by_python.fit(X, y).prototypes_, GPD(3, metric="euclidean").fit(X, y).prototypes_
+    )
 
 
 def test_only_the_ratio_form_is_free_of_units():
@@ -147,6 +152,8 @@ def test_training_and_prediction_measure_by_the_learned_matrices(metric):
     earlier, step = model.history_
     np.testing.assert_allclose(step.D, squared(step.x, step.before, earlier.omegas))
     D = np.array([squared(x, model.prototypes_, model.omegas_) for x in X])
+    factors, offsets = model.handicaps_[model.prototype_labels_].T
+    D = factors * D + offsets
     np.testing.assert_allclose(model.decision_function(X), -D.reshape(-1, 3, 3).min(axis=2))
     np.testing.assert_array_equal(model.predict(X), model.prototype_labels_[D.argmin(axis=1)])
 
@@ -168,6 +175,7 @@ def test_the_letters_with_default_settings():
         return np.mean([error(GPD(**settings, random_state=seed)) for seed in range(3)])
 
     assert mean_error("euclidean") <= 0.062
+    assert mean_error("auto") <= 0.0566
     assert mean_error("learned_per_class") <= 0.030 < error(KNeighborsClassifier(1))
 
 

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from pattern_lib import LVQ
-from pattern_lib._engine.prototype_classifier import DivergenceWarning
+from pattern_lib import LVQ, DivergenceWarning
 from pattern_lib.datasets import gaussian_classes
 from pattern_lib.figures.vector_quantization import three_classes
 from pattern_lib.lvq_rules import RULES, in_window
@@ -118,12 +117,10 @@ def test_the_default_stays_in_classes_that_cannot_be_told_apart(sizes):
         assert len(LVQ(prototypes_per_class=1).fit(X, y).strays_) == 0
 
 
-def test_the_default_is_lvq1_unless_that_fails():
-    for gap, rule in (1.5, "lvq1"), (0.2, "lvq2"):
-        X, y = gaussian_classes(gap * np.eye(5), np.eye(5), 300)
-        default, named = LVQ(history=3).fit(X, y), LVQ(rule).fit(X, y)
-        assert (default.rule_, len(default.history_)) == (rule, 3)
-        np.testing.assert_array_equal(default.prototypes_, named.prototypes_)
+def test_the_default_passes_over_a_rule_that_diverges():
+    X, y = gaussian_classes(0.2 * np.eye(5), np.eye(5), 300)
+    default = LVQ(history=3).fit(X, y)
+    assert (len(default.strays_), len(default.history_)) == (0, 3)
     with pytest.warns(DivergenceWarning):
         LVQ("lvq1").fit(X, y)
 

@@ -88,7 +88,7 @@ def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
 
 
 def check_eta(eta: Any) -> None:
-    if np.ndim(eta) != 0 or np.asarray(eta).dtype.kind in "SU" or eta is None or not eta > 0:
+    if np.ndim(eta) != 0 or np.asarray(eta).dtype.kind not in "biuf" or not eta > 0:
         raise ValueError(f"eta must be one positive number (np.inf is allowed), not {eta!r}")
 
 

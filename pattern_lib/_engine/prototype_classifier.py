@@ -1,26 +1,39 @@
-"""What LVQ and GPD share: the start, the run, the history, and the nearest-prototype decision."""
+"""What LVQ and GPD share as scikit-learn estimators."""
 
 import warnings
-from collections.abc import Collection, Iterator
-from numbers import Integral, Real
+from collections.abc import Callable, Collection, Mapping
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.class_weight import compute_class_weight
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
-from tqdm import tqdm
 
-from .._speed.many_rows import nearest_to_rows, winners_of_rows
+from .._speed.many_rows import one_thread
 from .._speed.search import read_only
-from ..codebook import Codebook, make_codebook
-from ..training import Step, Trainer, batches
-from .checks import FloatArray, IntArray, as_samples, as_table, require_memory
-from .kmeans import class_centres
+from ..training import Step
+from . import starts
+from .calibration import softmin
+from .checks import (
+    FloatArray,
+    IntArray,
+    as_labelled,
+    as_samples,
+    check_columns,
+    check_number,
+    require_memory,
+)
+from .decider import Decider, no_handicaps
+from .fitting import Ball, Fit
+from .rehearsal import Recipe
+from .table import Table
+from .trainer import Trainer
 
 _WIDEST = 1e60  # squared distances, and their squares, must stay within floating point
-_QUIET_SECONDS = 2.0
 
 
 class DivergenceWarning(UserWarning):
@@ -30,154 +43,180 @@ class DivergenceWarning(UserWarning):
 class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A sample gets the class of its nearest prototype. Subclasses say how prototypes learn."""
 
-    prototypes_per_class: int
+    classes_: NDArray[Any]
+    chosen_: dict[str, Any]
+    optimism_ = 0.0  # how far the accuracy on the training rows flatters the model
+
+    metric: str
+    prototypes_per_class: int | Mapping[Any, int]
     epochs: int
     init: str | tuple[ArrayLike, ArrayLike]
     shuffle: bool
+    class_weight: str | Mapping[Any, float] | None
+    warm_start: bool
+    rehearse: bool
     history: int | Collection[int]
     progress: bool
     random_state: int | np.random.Generator | None
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Train from the start. If interrupted, the model keeps what it has learned so far."""
-        check_number("prototypes_per_class", self.prototypes_per_class, 1, whole=True)
-        check_number("epochs", self.epochs, 0, whole=True)
-        samples, labels = check_X_y(X, y, dtype=np.float64, order="C", estimator=self)
-        check_classification_targets(labels)
-        samples, (classes, k) = read_only(samples), _encode(labels, "y")
-        low, high = samples.min(axis=0), samples.max(axis=0)
-        _check_extent(low, high)
+        epochs = int(check_number("epochs", self.epochs, 0, whole=True))
+        seed = self.random_state
+        if not isinstance(seed, Integral):
+            seed = int(np.random.default_rng(seed).integers(2**32))
         # Separate streams, so that the order of the samples does not depend on the start.
-        seeds = np.random.default_rng(self.random_state).integers(2**63, size=2)
-        scale = self._feature_scale(samples)
-        start, start_classes = self._start(
-            samples, k, classes, np.random.default_rng(seeds[0]), scale
-        )
-        trainer = self._trainer(make_codebook(start, start_classes), scale, samples)
-        recorded = self._recorded_steps(int(self.epochs) * len(samples), trainer)
-        # Nothing is set until all is checked, so a refused fit leaves an earlier one whole.
-        validate_data(self, X, skip_check_array=True)
-        self.classes_, self.prototype_labels_ = classes, classes[start_classes]
-        self.initial_prototypes_ = start
-        box = np.minimum(low, start.min(axis=0)), np.maximum(high, start.max(axis=0))
-
-        def attempt(trainer: Trainer) -> None:
-            rng = np.random.default_rng(seeds[1]) if self.shuffle else None
+        start_seed, order_seed, table_seed = np.random.default_rng(seed).integers(2**63, size=3)
+        table, classes = self._table(X, y, table_seed)
+        warm = self.warm_start and hasattr(self, "prototypes_")
+        with one_thread():
+            start = (
+                self._warm_start(X, table, classes)
+                if warm
+                else self._start(table, classes, start_seed)
+            )
+            fit = Fit(
+                table,
+                start,
+                self._trainer,
+                self._recipes()[: None if epochs else 1],
+                epochs,
+                order_seed if self.shuffle else None,
+                guarded=epochs > 0
+                and (start.metric != "euclidean" or self.class_weight is not None),
+                progress=self.progress,
+            )
+            recorded = self._recorded_steps(epochs * len(table.k), fit.trainer)
+            # Nothing is set until all is checked, so a refused fit leaves an earlier one whole.
+            validate_data(self, X, skip_check_array=True)
+            self.classes_, self.sharpness_ = classes, None
             try:
-                self._train(trainer, samples, k, rng, recorded)
+                fit.run(
+                    self._rehearses(), refit_handicaps=not warm, recorded=recorded, labels=classes
+                )
             finally:
-                self._keep(trainer)
-                self.strays_ = _outside(self.prototypes_, *box, diagonals=1.0)
-            # Prototypes a little outside the data are often useful, but not if they do harm.
-            drifted = _outside(self.prototypes_, *box, diagonals=0.25)
-            if len(drifted) and not len(self.strays_):
-                before, after = self._training_errors(samples, k, start_classes)
-                if after > before:
-                    self.strays_ = drifted
-
-        attempt(trainer)
-        for another in self._further_attempts(samples, k, start_classes):
-            attempt(another)
+                self.chosen_ = {**fit.recipe, "metric": start.metric, "random_state": seed}
+                self._keep(fit)
+            if self._rehearses():
+                # A warm start may have seen the held-out rows before.
+                self.optimism_ = max(fit.optimism, self.optimism_) if warm else fit.optimism
+                self.sharpness_ = fit.rehearsal.sharpness(fit.result(), self.optimism_)
         if len(self.strays_):
             warnings.warn(
-                f"Training diverged: {len(self.strays_)} of {len(start)} prototypes left the "
-                "data. Try fewer epochs, a lower learning_rate, or the default rule.",
+                f"Training diverged: {len(self.strays_)} of {len(self.prototypes_)} prototypes "
+                "left the data. Try fewer epochs, a lower learning_rate, or the default rule.",
                 DivergenceWarning,
                 stacklevel=2,
             )
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The label of the nearest prototype to each row of X."""
-        winners = [self._nearest(rows) for rows in self._in_parts(X)]
-        return np.asarray(self.prototype_labels_[np.concatenate(winners)])
+        """The class with the largest `decision_function`, for each row of X."""
+        rows = self._rows(X)
+        with one_thread():
+            return np.asarray(self.classes_[self._decider().classes(rows)])
 
     def decision_function(self, X: ArrayLike) -> FloatArray:
         """−Dᵢ, minus the squared distance to each class's nearest prototype: (rows, classes).
 
-        For two classes it is D₀ − D₁, of shape (rows,), and positive for the second class.
+        With `handicaps_`, Dᵢ stands for factor · Dᵢ + offset. For two classes the result is
+        D₀ − D₁, of shape (rows,), and positive for the second class.
         """
-        D = np.vstack([self._by_class(rows)[1] for rows in self._in_parts(X)])
+        D = self._scores(self._rows(X))
         return D[:, 0] - D[:, 1] if len(self.classes_) == 2 else np.negative(D, out=D)
+
+    def _rehearses(self) -> bool:
+        return self.rehearse
+
+    @available_if(lambda self: self._rehearses())  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: ArrayLike) -> FloatArray:
+        """The probability of each class, in proportion to exp(−βDᵢ), with β from the rehearsal."""
+        rows = self._rows(X)
+        if self.sharpness_ is None:
+            raise ValueError("this model has had no rehearsal; fit it again for probabilities")
+        p = softmin(self._scores(rows), self.sharpness_)
+        with one_thread():  # A tie goes the way that it goes in predict.
+            p[np.arange(len(p)), self._decider().classes(rows)] = np.nextafter(p.max(axis=1), 1)
+        return p
 
     def step(self, x: ArrayLike, label: Any, prototypes: ArrayLike, labels: ArrayLike) -> Step:
         """One step by hand, at the full learning rate. It needs no fit, and changes nothing."""
-        start, labels = _labelled(prototypes, labels)
-        classes, start_classes = _encode(labels, "labels")
-        sample = as_samples(x, start.shape[1], "x")
+        m, labels = as_labelled(prototypes, labels)
+        classes, indices = _encode(labels, "labels")
+        sample = as_samples(x, m.shape[1], "x")
         if sample.ndim != 1:
             raise ValueError(f"x must be one sample, but has shape {sample.shape}")
         if label not in classes.tolist():
             raise ValueError(f"no prototype has the sample's label {label!r}")
-        k = np.array([classes.tolist().index(label)])
-        trainer = self._trainer(make_codebook(start, start_classes), np.ones(len(sample)))
-        return trainer.record(read_only(sample[None]), k, 0, 0, 1, label)
+        n_matrices = {"learned": 1, "learned_per_class": len(classes)}.get(self._metrics()[0])
+        omegas = np.tile(np.eye(len(sample)), (n_matrices, 1, 1)) if n_matrices else None
+        start = Decider(m, indices, no_handicaps(len(classes)), omegas=omegas)
+        trainer = self._trainer(self._recipes()[0], start, lambda: (sample.copy(), np.inf))
+        trainer.record(sample, sample[None], np.array([classes.tolist().index(label)]), 0, 1, label)
+        return trainer.history[0]
 
-    def _trainer(self, book: Codebook, scale: FloatArray, X: FloatArray | None = None) -> Trainer:
-        """The rule and its settings, checked. A step by hand has no data X."""
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A model that version 1 pickled has no scales, handicaps or rehearsal."""
+        if "rehearse" not in state:
+            added: dict[str, Any] = {
+                "metric": "auto",
+                "class_weight": None,
+                "warm_start": False,
+                "rehearse": True,
+            }
+            if "prototypes_" in state:
+                added |= dict.fromkeys(["bounds_", "scales_", "omegas_", "sharpness_"])
+                added |= {"handicaps_": no_handicaps(len(state["classes_"]))}
+                added |= {"chosen_": {"metric": state.get("metric", "euclidean")}}
+            state = added | state
+        super().__setstate__(state)
+
+    def _metrics(self) -> list[str]:
+        """The metrics to choose from, checked."""
         raise NotImplementedError
 
-    def _further_attempts(self, X: FloatArray, k: IntArray, labels: IntArray) -> Iterator[Trainer]:
-        """Trainers to start again with. Each is asked for once the one before has finished."""
-        return iter(())
+    def _recipes(self) -> list[Recipe]:
+        """The settings to choose from, checked."""
+        raise NotImplementedError
 
-    def _training_errors(self, X: FloatArray, k: IntArray, labels: IntArray) -> tuple[int, int]:
-        """Those of the start, by Euclidean distance, and those now. `labels` are class indices."""
-        before, after = winners_of_rows(X, self.initial_prototypes_), self._nearest(X)
-        return int(np.sum(labels[before] != k)), int(np.sum(labels[after] != k))
+    def _trainer(self, recipe: Recipe, start: Decider, ball: Callable[[], Ball]) -> Trainer:
+        raise NotImplementedError
 
-    def _feature_scale(self, X: FloatArray) -> FloatArray:
-        """What each feature is multiplied by in the distance that training starts with."""
-        return np.ones(X.shape[1])
-
-    def _keep(self, trainer: Trainer) -> None:
-        self.prototypes_ = trainer.book.prototypes.copy()
-
-    def _nearest(self, X: FloatArray) -> IntArray:
-        return winners_of_rows(*self._mapped(X, self.prototypes_, 0))
-
-    def _mapped(self, X: FloatArray, m: FloatArray, k: int) -> tuple[FloatArray, FloatArray]:
-        """Samples and prototypes in the space where class k's distance is Euclidean."""
-        return X, m
-
-    def _by_class(self, X: FloatArray) -> tuple[IntArray, FloatArray]:
-        """Each class's nearest prototype and the squared distance to it: both (rows, classes)."""
-        winners, distances = [], []
-        for k, label in enumerate(self.classes_):
-            members = np.flatnonzero(self.prototype_labels_ == label)
-            nearest, D = nearest_to_rows(*self._mapped(X, self.prototypes_[members], k))
-            winners.append(members[nearest])
-            distances.append(D)
-        return np.transpose(winners), np.transpose(distances)
-
-    def _in_parts(self, X: ArrayLike) -> Iterator[FloatArray]:
-        check_is_fitted(self, "prototypes_")
-        samples = validate_data(self, X, dtype=np.float64, order="C", reset=False)
-        size = max(2**20 // max(samples.shape[1], len(self.classes_)), 1)
-        return (samples[start : start + size] for start in range(0, len(samples), size))
-
-    def _start(
-        self,
-        X: FloatArray,
-        k: IntArray,
-        classes: NDArray[Any],
-        rng: np.random.Generator,
-        scale: FloatArray,
-    ) -> tuple[FloatArray, IntArray]:
-        if isinstance(self.init, str) and self.init == "kmeans":
-            return class_centres(X, k, self.prototypes_per_class, rng, scale)
-        if not isinstance(self.init, tuple | list) or len(self.init) != 2:
+    def _table(self, X: ArrayLike, y: ArrayLike, seed: int) -> tuple[Table, NDArray[Any]]:
+        rows, labels = check_X_y(X, y, dtype=np.float64, order="C", estimator=self)
+        check_classification_targets(labels)
+        if isinstance(self.init, tuple | list):
+            check_columns(X, *self.init)
+        classes, k = _encode(labels, "y")
+        weights = np.ones(len(classes))
+        if self.class_weight is not None:
+            weights = compute_class_weight(self.class_weight, classes=classes, y=labels)
+            if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
+                raise ValueError(f"class_weight must be numbers ≥ 0, not all 0, but is {weights}")
+        table = Table(read_only(rows), k, weights, seed)
+        with np.errstate(over="ignore"):
+            extent = np.ptp(table.box, axis=0).max()
+        if extent > _WIDEST or 0 < extent < 1 / _WIDEST:
             raise ValueError(
-                f"init must be 'kmeans' or a pair (prototypes, labels), not {self.init!r}"
+                f"the widest feature of X spans {extent:.3g}; rescale X to span between "
+                f"{1 / _WIDEST:g} and {_WIDEST:g}"
             )
-        start, labels = _labelled(*self.init)
-        as_samples(start, X.shape[1], "init's table of prototypes")
-        index = {label: i for i, label in enumerate(classes.tolist())}
-        if unknown := [label for label in labels.tolist() if label not in index]:
-            raise ValueError(f"init has a prototype of class {unknown[0]!r}, which is not in y")
-        if missing := sorted(index.keys() - set(labels.tolist())):
-            raise ValueError(f"init has no prototype for class {', '.join(map(repr, missing))}")
-        return start.copy(), np.array([index[label] for label in labels.tolist()])
+        return table, classes
+
+    def _start(self, table: Table, classes: NDArray[Any], seed: int) -> starts.Start:
+        if isinstance(self.init, str) and self.init == "kmeans":
+            counts = starts.prototype_counts(self.prototypes_per_class, classes)
+            return starts.from_kmeans(self._metrics(), table, counts, seed)
+        return starts.from_pair(self._metrics(), table, self.init, classes)
+
+    def _warm_start(self, X: ArrayLike, table: Table, classes: NDArray[Any]) -> starts.Start:
+        validate_data(self, X, skip_check_array=True, reset=False)
+        if not np.array_equal(classes, self.classes_):
+            raise ValueError(f"a warm start needs rows of just the classes {self.classes_}")
+        if self.chosen_["metric"] in self._metrics():
+            return starts.from_fitted(self.chosen_["metric"], table, self._decider())
+        pair = self.prototypes_, self.prototype_labels_
+        return starts.from_pair(self._metrics(), table, pair, classes)
 
     def _recorded_steps(self, T: int, trainer: Trainer) -> IntArray:
         """The numbers of the steps that go into the history, in order."""
@@ -193,62 +232,28 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         steps = [check_number("a step in history", t, 0, whole=True) for t in self.history]
         return np.unique(steps).astype(np.intp)
 
-    def _train(
-        self,
-        trainer: Trainer,
-        X: FloatArray,
-        k: IntArray,
-        rng: np.random.Generator | None,
-        recorded: IntArray,
-    ) -> None:
-        T, self.n_steps_ = int(self.epochs) * len(X), 0
-        self.history_: list[Step] = []
-        trainer.run(X, k, k[:0], 0, T)  # compile now, so that the bar does not count the wait
-        with tqdm(
-            total=T,
-            unit="step",
-            unit_scale=True,
-            leave=False,
-            delay=_QUIET_SECONDS,
-            disable=not self.progress,
-        ) as bar:
-            for rows in batches(len(X), int(self.epochs), trainer.batch_size, rng):
-                first, done = self.n_steps_, 0
-                low, high = np.searchsorted(recorded, [first, first + len(rows)])
-                for i in (recorded[low:high] - first).tolist():
-                    trainer.run(X, k, rows[done:i], first + done, T)
-                    row, done = int(rows[i]), i + 1
-                    label = self.classes_[k[row]]
-                    self.history_.append(trainer.record(X, k, row, first + i, T, label))
-                trainer.run(X, k, rows[done:], first + done, T)
-                self.n_steps_ += len(rows)
-                trainer.tidy()
-                bar.update(len(rows))
+    def _keep(self, fit: Fit) -> None:
+        decider, self.initial_prototypes_ = fit.result(), fit.start.decider.prototypes
+        self.prototype_labels_ = self.classes_[decider.labels]
+        self.prototypes_, self.handicaps_ = decider.prototypes, decider.handicaps
+        self.bounds_, self.scales_, self.omegas_ = decider.bounds, decider.scales, decider.omegas
+        self.history_, self.n_steps_ = fit.trainer.history, fit.trainer.n_steps
+        self.loss_curve_, self.strays_ = fit.trainer.loss_curve, fit.strays()
 
+    def _decider(self) -> Decider:
+        labels = np.searchsorted(self.classes_, self.prototype_labels_)
+        return Decider(
+            self.prototypes_, labels, self.handicaps_, self.bounds_, self.scales_, self.omegas_
+        )
 
-def check_number(
-    name: str, value: Any, low: float, high: float = np.inf, whole: bool = False
-) -> float:
-    """A parameter as a float, if it is a finite number from low to high."""
-    if not (
-        isinstance(value, Integral if whole else Real) and low <= float(value) <= high
-    ) or np.isinf(float(value)):
-        limits = f"≥ {low}" if high == np.inf else f"from {low} to {high}"
-        kind = "whole" if whole else "finite"
-        raise ValueError(f"{name} must be a {kind} number {limits}, not {value!r}")
-    return float(value)
+    def _rows(self, X: ArrayLike) -> FloatArray:
+        check_is_fitted(self, "prototypes_")
+        return np.asarray(validate_data(self, X, dtype=np.float64, order="C", reset=False))
 
-
-def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
-    if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
-
-
-def _labelled(prototypes: ArrayLike, labels: ArrayLike) -> tuple[FloatArray, NDArray[Any]]:
-    prototypes, labels = as_table(prototypes, "prototypes"), np.asarray(labels)
-    if labels.shape != (len(prototypes),):
-        raise ValueError(f"there are {len(prototypes)} prototypes, but {labels.size} labels")
-    return prototypes, labels
+    def _scores(self, rows: FloatArray) -> FloatArray:
+        decider = self._decider()
+        with one_thread():
+            return np.vstack([decider.scores(part) for part in decider.in_parts(rows)])
 
 
 def _encode(labels: NDArray[Any], name: str) -> tuple[NDArray[Any], IntArray]:
@@ -256,19 +261,3 @@ def _encode(labels: NDArray[Any], name: str) -> tuple[NDArray[Any], IntArray]:
     if len(classes) < 2:
         raise ValueError(f"{name} holds only one class, {classes.tolist()[0]!r}; two are needed")
     return classes, indices
-
-
-def _outside(m: FloatArray, low: FloatArray, high: FloatArray, diagonals: float) -> IntArray:
-    """The prototypes that are farther from the box than so many of its diagonals, or are NaN."""
-    gaps = np.hypot.reduce(np.abs(m - np.clip(m, low, high)), axis=1)
-    return np.flatnonzero(~(gaps <= diagonals * np.hypot.reduce(high - low)))
-
-
-def _check_extent(low: FloatArray, high: FloatArray) -> None:
-    with np.errstate(over="ignore"):
-        extent = (high - low).max()
-    if extent > _WIDEST or 0 < extent < 1 / _WIDEST:
-        raise ValueError(
-            f"the widest feature of X spans {extent:.3g}; rescale X to span between "
-            f"{1 / _WIDEST:g} and {_WIDEST:g}"
-        )

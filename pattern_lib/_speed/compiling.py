@@ -4,15 +4,18 @@ There is no fastmath, so every processor rounds alike. Compiled code makes no ar
 numba drop its reference counting; that would cost more than a small training step.
 """
 
+import inspect
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import numba
-from numba.extending import register_jitable
+from .._engine.interrupts import uninterrupted
+
+with uninterrupted():
+    import numba
+    from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,6 +26,12 @@ _OPTIONS: dict[str, Any] = {
     "_nrt": False,
 }
 _COMPILABLE: set[Callable[..., Any]] = set()
+
+# numba watches only a function's own file, and not those of the functions that it calls. So the
+# machine code is kept under a name that changes with any file that can go into it.
+_PACKAGE = Path(__file__).parents[1]
+_SOURCES = sorted([*_PACKAGE.glob("*.py"), *_PACKAGE.glob("_speed/*.py")])
+_VERSION = sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
 
 
 def compilable(function: Function) -> Function:
@@ -36,18 +45,14 @@ def is_compilable(function: Callable[..., Any]) -> bool:
     return function in _COMPILABLE
 
 
-def compiled(function: Function) -> Function:
-    """Compile a function at its first call, and keep the machine code on disk."""
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    with suppress(RuntimeError):  # Neither the package nor the home folder can be written to.
-        dispatcher.enable_caching()
-    return cast(Function, dispatcher)
+def compiled(function: Function, *parts: Callable[..., Any]) -> Function:
+    """Compile a function at its first call. `parts` are the functions that it was built from.
 
-
-@cache
-def source_digest() -> str:
-    """Changes when the source of compiled code does; numba itself watches only one file."""
-    sources = sorted(Path(__file__).parents[1].glob("*.py")) + sorted(
-        Path(__file__).parent.glob("*.py")
-    )
-    return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    The machine code is kept on disk only if it is all ours: a reader's files are not watched.
+    """
+    sources: list[Callable[..., Any]] = [function, *parts]
+    function.__qualname__ = "_".join([*(f.__name__ for f in sources), _VERSION])
+    if all(Path(inspect.getfile(f)) in _SOURCES for f in sources):
+        with suppress(RuntimeError):  # Neither the package nor the home folder can be written to.
+            return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))

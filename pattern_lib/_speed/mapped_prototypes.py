@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._engine.checks import FloatArray, IntArray
-from ..codebook import Codebook
+from ..codebook import Codebook, pull
 from .compiling import compilable
 from .search import aligned, squared_distances
 
@@ -69,6 +69,19 @@ def measure_learned(x: FloatArray, book: Codebook, settings: Any) -> None:
         for j in range(len(x)):
             D += (x_image[j] - image[j]) * (x_image[j] - image[j])
         book.D[i] = D
+
+
+@compilable
+def map_difference(metric: Metric, i: int, z: FloatArray) -> None:
+    """z = Ω(x − m) for prototype i."""
+    for j in range(len(z)):
+        z[j] = metric.x_images[metric.owners[i], j] - metric.images[j, i]
+
+
+@compilable
+def pull_image(metric: Metric, i: int, rate: float) -> None:
+    """Move Ωm as `pull` has moved prototype i."""
+    pull(metric.images[:, i], metric.x_images[metric.owners[i]], rate)
 
 
 @compilable

@@ -5,13 +5,13 @@ Ties go to the lowest index.
 """
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from .._engine.checks import FloatArray, IntArray
 from .compiling import compilable, compiled
-
-_NOWHERE = np.uint64(2**64 - 1)
 
 
 @compiled
@@ -37,64 +37,67 @@ def squared_distances(x: FloatArray, columns: FloatArray, D: FloatArray) -> None
 
 
 @compiled
-def nearest(D: FloatArray, keys: IntArray | None = None, key: int = -1, equal: bool = False) -> int:
-    """The index of the least distance among those whose key equals `key`, or differs from it.
-
-    The keys are the indices unless given, so nearest(D) searches all, nearest(D, None, i) all but
-    i, and nearest(D, labels, k, True) class k.
-    """
-    winner, least = len(D) - 1, _NOWHERE
-    if len(D) < 32:
-        for i in range(len(D)):
-            rank = _rank(D[i], ((i if keys is None else keys[i]) == key) == equal)
-            winner, least = (i, rank) if rank < least else (winner, least)
-        return winner
-    for i in range(len(D)):  # two passes, each of which takes several at once
-        least = min(least, _rank(D[i], ((i if keys is None else keys[i]) == key) == equal))
+def nearest(D: FloatArray, but: int | None = None) -> int:
+    """D.argmin(), leaving out the index `but`. Each of two passes takes several at once."""
+    least, winner = _rank(D[0], False), np.int32(len(D) - 1)
     for i in range(len(D)):
-        rank = _rank(D[i], ((i if keys is None else keys[i]) == key) == equal)
-        winner = min(winner, i if rank == least else len(D))
-    return winner
+        least = min(least, _rank(D[i], but is None or i != but))
+    for i in range(len(D)):
+        found = _rank(D[i], but is None or i != but) == least
+        winner = min(winner, np.int32(i if found else len(D)))
+    return int(winner)
 
 
 @compilable
-def _rank(distance: float, counts: bool) -> np.uint64:
-    """Numbers ≥ 0 sort as their bits do, and whole numbers are compared much faster."""
-    return np.float64(distance).view(np.uint64) | np.uint64(counts - 1)
-
-
-@compiled
 def two_nearest(D: FloatArray) -> tuple[int, int]:
     """The indices of the least distance and of the next."""
     first = nearest(D)
-    return first, nearest(D, None, first)
+    return first, nearest(D, first)
 
 
-@compiled
+@compilable
+def right_and_wrong(D: FloatArray, labels: IntArray, k: int) -> tuple[int, int]:
+    """The indices of the nearest prototype of class k, and of the nearest of any other class."""
+    least_right = least_wrong = _rank(D[0], False)
+    right = wrong = last = np.int32(len(D) - 1)
+    for i in range(len(D)):
+        own = np.int32(labels[i]) == np.int32(k)
+        least_right = min(least_right, _rank(D[i], own))
+        least_wrong = min(least_wrong, _rank(D[i], not own))
+    for i in range(len(D)):
+        own = np.int32(labels[i]) == np.int32(k)
+        right = min(right, np.int32(i) if _rank(D[i], own) == least_right else last)
+        wrong = min(wrong, np.int32(i) if _rank(D[i], not own) == least_wrong else last)
+    return int(right), int(wrong)
+
+
+@compilable
+def _rank(distance: Any, counts: bool) -> Any:
+    """Numbers ≥ 0 sort as their bits do, and whole numbers can be compared several at once."""
+    if isinstance(distance, np.float32):
+        return np.float32(distance).view(np.int32) if counts else np.int32(2**31 - 1)
+    return np.float64(distance).view(np.int64) if counts else np.int64(2**63 - 1)
+
+
+@compilable
 def nearest_of_each_class(D: FloatArray, labels: IntArray, winners: IntArray) -> None:
     """Fill `winners` with the index of each class's nearest prototype."""
-    for k in range(len(winners)):
-        winners[k] = -1
-    i = 0
-    while i < len(D):
-        k = labels[i]
-        winner = i if winners[k] < 0 else winners[k]
-        least = D[winner]
-        while i < len(D) and labels[i] == k:  # a class's prototypes usually lie together
-            winner, least = (i, D[i]) if D[i] < least else (winner, least)
-            i += 1
-        winners[k] = winner
+    for i in range(len(D)):
+        winners[labels[i]] = i
+    for i in range(len(D) - 1, -1, -1):
+        if D[i] <= D[winners[labels[i]]]:
+            winners[labels[i]] = i
 
 
-def aligned(*shape: int) -> FloatArray:
-    """Zeros that begin on a cache line of eight numbers, where the search reads them fastest."""
-    memory = np.zeros(math.prod(shape) + 8)
-    start = -memory.ctypes.data % 64 // 8
-    return memory[start : start - 8].reshape(shape)
+def aligned(*shape: int, dtype: DTypeLike = float) -> FloatArray:
+    """Zeros that begin on a cache line, where the search reads them fastest."""
+    memory = np.zeros(math.prod(shape) + 16, dtype)
+    start = -memory.ctypes.data % 64 // memory.itemsize
+    return memory[start : start - 16].reshape(shape)
 
 
 def read_only(table: FloatArray) -> FloatArray:
     """A view, row by row, that no rule can write to. One kind of array means one compilation."""
-    view = np.ascontiguousarray(table, dtype=float).view()
+    view = np.ascontiguousarray(table).view()
     view.flags.writeable = False
     return view

@@ -4,6 +4,7 @@ The estimators are imported in each set-up, because scikit-learn and numba are s
 """
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -29,7 +30,7 @@ _VISIBLE = 0.005  # a smaller pull would be written as 0%
 def gpd_step_arrows(figure: Figure) -> Update:
     """One GPD step for a sample of ω₁. An arrow draws the nearest prototype of ω₁ towards it, and
     others push every rival away. As η grows, only the nearest rival's arrow is left."""
-    from ..gpd import GPD
+    from .. import GPD
 
     ax = draw.plane(figure.subplots(), (-4.7, 4.7), (-2.7, 2.7))
     draw.regions(ax, lambda X: -class_distances(X, PROTOTYPES, LABELS), edgecolor="white")
@@ -60,6 +61,7 @@ def gpd_step_arrows(figure: Figure) -> Update:
     return update
 
 
+_SAME_START: dict[str, Any] = {"metric": "euclidean", "prototypes_per_class": 2, "rehearse": False}
 _HALF_HEIGHT = np.log(3 + np.sqrt(8))  # the ξd at which ℓ′ has fallen to half its peak
 _HEIGHTS = [0.1, 0.3, 0.5, 0.7, 0.9]
 
@@ -122,8 +124,7 @@ def soft_and_hard_windows(figure: Figure) -> Update:
 def gpd_beside_lvq21(figure: Figure) -> Update:
     """The regions and prototypes that GPD learns for ten vowels. Black dots mark the test samples
     on which LVQ2.1, from the same start, decides otherwise. There are fewer at large η."""
-    from ..gpd import GPD
-    from ..lvq import LVQ
+    from .. import GPD, LVQ
 
     vowels = load_vowels()
     X, X_test, y, y_test = vowels.split("F2", "F1")
@@ -131,11 +132,11 @@ def gpd_beside_lvq21(figure: Figure) -> Update:
 
     @lru_cache(maxsize=1)
     def lvq_answers(window: float, seed: int) -> IntArray:
-        model = LVQ("lvq2.1", window=window, prototypes_per_class=2, random_state=seed)
+        model = LVQ("lvq2.1", window=window, random_state=seed, **_SAME_START)
         return model.fit(X, y).predict(X_test)
 
     def update(eta: float, window: float, seed: int) -> str:
-        model = GPD(eta, prototypes_per_class=2, random_state=seed).fit(X, y)
+        model = GPD(eta, random_state=seed, **_SAME_START).fit(X, y)
         m, labels = model.prototypes_, model.prototype_labels_
         answers, others = model.predict(X_test), lvq_answers(window, seed)
         differ = answers != others

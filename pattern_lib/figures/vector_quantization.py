@@ -20,7 +20,7 @@ from ._engine.stage import Update
 from .style import GREY, INK, class_name, colour, count
 
 if TYPE_CHECKING:
-    from ..lvq import LVQ
+    from .. import LVQ
     from ..training import Step
 
 RULES = ("LVQ1", "OLVQ1", "LVQ2", "LVQ2.1", "LVQ3")
@@ -80,7 +80,7 @@ def prototypes_by_hand(figure: Figure) -> Update:
 def lvq_step(figure: Figure) -> Update:
     """One step of an LVQ rule. Dashed lines join a sample x to its nearest prototypes, the window
     between them is shaded, and arrows show how they move."""
-    from ..lvq import LVQ
+    from .. import LVQ
 
     ax = draw.plane(figure.subplots(), *PLANE)
     draw_codebook(ax, *TRIO)
@@ -218,11 +218,10 @@ def lvq_divergence(figure: Figure) -> Update:
 
 def _trained(rule: str, X: FloatArray, y: IntArray, **settings: Any) -> "LVQ":
     """The figures tell of divergence themselves, in place of the warning."""
-    from .._engine.prototype_classifier import DivergenceWarning
-    from ..lvq import LVQ
+    from .. import LVQ, DivergenceWarning
 
     with warnings.catch_warnings(action="ignore", category=DivergenceWarning):
-        return LVQ(rule.lower(), progress=False, **settings).fit(X, y)
+        return LVQ(rule.lower(), rehearse=False, progress=False, **settings).fit(X, y)
 
 
 def _wrong(X: FloatArray, y: IntArray, prototypes: FloatArray, labels: IntArray) -> Any:

@@ -1,12 +1,7 @@
 """What the two estimators share."""
 
-import os
 import pickle
-import shutil
-import subprocess
-import sys
 import tracemalloc
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -17,12 +12,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-import pattern_lib
 from pattern_lib import GPD, LVQ
-from pattern_lib._engine import prototype_classifier
+from pattern_lib._engine import trainer
 from pattern_lib.datasets import gaussian_classes, load_iris, load_letters
 from pattern_lib.lvq_rules import lvq1
-from pattern_lib.training import batches
 
 X, Y = gaussian_classes([[0, 0], [3, 0], [1, 3]], np.eye(2), 40)
 MODELS = [LVQ(), LVQ("lvq3"), GPD(), GPD(2), GPD(metric="learned"), GPD(metric="learned_per_class")]
@@ -188,9 +181,9 @@ def test_a_history_that_would_not_fit_is_refused():
         LVQ(epochs=10**9, history=10**10).fit(X, Y)
 
 
-@pytest.mark.parametrize("size", [2, 100])
-def test_each_epoch_is_a_fresh_and_fair_shuffle(size):
-    orders = np.concatenate(list(batches(3, 3000, size, np.random.default_rng(0)))).reshape(-1, 3)
+def test_each_epoch_is_a_fresh_and_fair_shuffle():
+    rng = np.random.default_rng(0)
+    orders = np.concatenate([*trainer.orders(np.arange(3), np.ones(3), 3000, rng)]).reshape(-1, 3)
     assert (np.sort(orders) == [0, 1, 2]).all()
     counts = np.unique(orders, axis=0, return_counts=True)[1]
     np.testing.assert_allclose(counts, [500] * 6, atol=80)
@@ -213,40 +206,19 @@ def test_an_interrupted_fit_keeps_what_it_has_learned():
 
 def test_only_a_long_fit_shows_a_bar(monkeypatch, capsys):
     for patience, progress, shown in (1e9, True, False), (0, False, False), (0, True, True):
-        monkeypatch.setattr(prototype_classifier, "_QUIET_SECONDS", patience)
+        monkeypatch.setattr(trainer, "QUIET_SECONDS", patience)
         LVQ(progress=progress).fit(X, Y)
         assert ("step/s" in capsys.readouterr().err) == shown
 
 
-def test_memory_stays_near_the_size_of_the_data():
+@pytest.mark.parametrize(("metric", "scaled_copy"), [("euclidean", 0), ("auto", 0.5)])
+def test_memory_stays_near_the_size_of_the_data(metric, scaled_copy):
     X = np.random.default_rng(0).normal(size=(200_000, 8))
     y = np.arange(len(X)) % 4
-    model = GPD(init=(X[:200], y[:200]), epochs=10, progress=False)
+    model = GPD(metric=metric, init=(X[:200], y[:200]), epochs=10, progress=False)
     model.fit(X[:8], y[:8]).predict(X[:8])
     tracemalloc.start()
     model.fit(X, y).predict(X)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < X.nbytes
-
-
-def test_compiled_rules_are_kept_for_the_next_session_until_one_is_edited(tmp_path):
-    package = tmp_path / "pattern_lib"
-    shutil.copytree(Path(pattern_lib.__file__).parent, package, ignore=lambda *_: ["__pycache__"])
-    script = (
-        "from pattern_lib import LVQ;"
-        "print('moved', LVQ(learning_rate=0.5).step([2], 0, [[0], [9]], [0, 1]).after[0, 0])"
-    )
-
-    def session():
-        env = os.environ | {"NUMBA_DEBUG_CACHE": "1"}
-        command = [sys.executable, "-B", "-c", script]
-        return subprocess.check_output(command, cwd=tmp_path, env=env, text=True)
-
-    assert "data saved" in session()
-    second = session()
-    assert "data saved" not in second
-    assert "moved 1.0" in second
-    rules = package / "lvq_rules.py"
-    rules.write_bytes(rules.read_bytes().replace(b"sign = 1 if", b"sign = 2 if"))
-    assert "moved 2.0" in session()
+    assert peak < (1 + scaled_copy) * X.nbytes

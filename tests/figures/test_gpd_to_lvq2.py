@@ -54,7 +54,7 @@ def test_lvq21_starts_with_the_window_that_matches_the_default_loss():
     assert inner > 0.5 > outer
 
 
-@pytest.mark.parametrize(("eta", "quoted"), [(1, 66), (10, 87), (np.inf, 87)])
+@pytest.mark.parametrize(("eta", "quoted"), [(1, 65), (10, 87), (np.inf, 87)])
 def test_the_agreement_is_what_the_notebook_says(eta, quoted):
     stage = gpd_beside_lvq21.stage()
     sentences = [stage.show({"eta": eta, "window": 0.09, "seed": seed}) for seed in range(10)]

@@ -1,5 +1,6 @@
 """Models that a release pickled load, answer alike, and can be trained again."""
 
+import copy
 import pickle
 from pathlib import Path
 
@@ -28,6 +29,13 @@ def test_histories_and_comparisons_are_whole(stored):
     steps = stored["classifiers"][0].history_
     assert [step.moves.shape for step in steps] == [(30, 4)] * 5
     assert stored["comparison"].chosen in repr(stored["comparison"])
+
+
+def test_they_go_on_from_where_they_were(stored):
+    X, y = stored["table"]
+    for model in copy.deepcopy(stored["classifiers"][:6]):
+        before = model.score(X, y)
+        assert model.set_params(warm_start=True, epochs=1).fit(X, y).score(X, y) > before - 0.05
 
 
 def test_they_can_be_shown_copied_and_trained_again(stored):

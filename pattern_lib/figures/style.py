@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import matplotlib
@@ -13,6 +13,7 @@ from matplotlib.rcsetup import cycler
 
 WIDTH = 7.6  # inches; at DPI that is 760 CSS pixels
 DPI = 100
+DENSITY = 2  # pixels for each CSS pixel: sharp on dense screens
 
 INK = "#222222"
 GREY = "#777777"
@@ -25,6 +26,8 @@ COLOURS = (
 MARKERS = "ox^sDv+p*<>"  # one more than the colours, so that 110 classes all differ
 
 _SETTINGS: dict[Any, Any] = {
+    # Figures are white, so no colour may come from a reader's style, which may be a dark one.
+    **{key: value for key, value in matplotlib.rcParamsDefault.items() if "color" in key},
     "font.size": 10,
     "axes.titlesize": 10.5,
     "axes.edgecolor": GREY,
@@ -42,19 +45,26 @@ _SETTINGS: dict[Any, Any] = {
     "lines.linewidth": 1.8,
     "pdf.fonttype": 42,
     "text.color": INK,
+    "text.hinting": "no_hinting",  # so that text is as wide at any size, in any format
     "xtick.labelsize": 9,
     "ytick.labelsize": 9,
 }
 
 # Some JupyterLab versions run widget callbacks on a second thread, and matplotlib has one state.
 LOCK = threading.RLock()
+_styled = False
 
 
 @contextmanager
 def book_style() -> Iterator[None]:
     """Draw in the book's style, one thread at a time, and leave the reader's settings alone."""
-    with LOCK, matplotlib.rc_context(_SETTINGS):
-        yield
+    global _styled
+    with LOCK, nullcontext() if _styled else matplotlib.rc_context(_SETTINGS):
+        outer, _styled = _styled, True
+        try:
+            yield
+        finally:
+            _styled = outer
 
 
 def styled(kind: type[Artist], style: dict[str, Any], **defaults: Any) -> dict[str, Any]:

@@ -1,6 +1,8 @@
-"""An explorer: a scene, its controls, and the screen that follows them."""
+"""An explorer: a scene, and the screen on which the reader moves its controls."""
 
 import copy
+import inspect
+import time
 import traceback
 from functools import cached_property
 from typing import Any
@@ -9,17 +11,20 @@ import ipywidgets
 import numpy as np
 from IPython.display import display
 
-from ..figures._engine.controls import Slider
+from ..figures._engine.controls import Points, Slider
+from ..figures._engine.frames import Frame
 from ..figures._engine.scenes import Scene
 from ..figures._engine.stage import Stage
 from ..figures._engine.stills import Still
-from ..figures.style import LOCK
-from .inputs import family, input_for, with_buttons
-from .reruns import close_on_rerun
+from ..figures.style import LOCK, WIDTH, book_style
+from .inputs import describe, setting, value_at, value_typed
+from .reruns import close_on_rerun, family
 from .screen import Screen, asset
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 NUDGE = 0.005  # of the figure's width, for each press of an arrow key
+LEAST_DPI = 85  # in CSS pixels. Below it, labels are too small to read
+NARROWEST = 4.4  # inches
 
 
 class Explorer:
@@ -28,24 +33,19 @@ class Explorer:
     def __init__(self, scene: Scene, **start: Any) -> None:
         self.scene = scene
         self._start = self._values = scene.checked(start)
-        self._setting = False
+        self._inputs: dict[str, Any] = {
+            name: control
+            for name, control in scene.controls.items()
+            if not isinstance(control, Points)  # they are moved on the figure
+        }
         self.sentence = self._stage.show(self.values)
         self.error: Exception | None = None
+        self._picture = self._stage.frame()
 
-        self._screen = Screen(alt=scene.alt)
-        self._screen.present(self._stage, self.sentence)
-        self._screen.observe(lambda _: self._redraw(), "density")
-        self._screen.on_msg(self._on_handle)
-
-        inputs = {name: input_for(c, self._values[name]) for name, c in scene.controls.items()}
-        self.controls = {name: widget for name, widget in inputs.items() if widget is not None}
-        for name, widget in self.controls.items():
-            widget.observe(lambda change, name=name: self._on_input(name, change.new), "value")
-        reset = ipywidgets.Button(description="Reset", tooltip="Back to the starting values")
-        reset.on_click(lambda _: self.reset())
-        rows = [with_buttons(scene.controls[name], w) for name, w in self.controls.items()]
-        panel = ipywidgets.Box([*rows, reset]).add_class("pl-controls")
-        self.widget = ipywidgets.VBox([panel, self._screen]).add_class("pl-explorer")
+        controls = [describe(name, control) for name, control in self._inputs.items()]
+        self._screen = Screen({"alt": scene.alt, "controls": controls}, self.frame)
+        self._screen.on_msg(self._on_message)
+        self.widget = ipywidgets.VBox([self._screen]).add_class("pl-explorer")
         close_on_rerun(self.close)
 
     @cached_property
@@ -57,38 +57,33 @@ class Explorer:
         """The current value of each control."""
         return copy.deepcopy(self._values)
 
+    @property
+    def frame(self) -> Frame:
+        """All that the reader sees, as plain data for view.js."""
+        settings = {
+            name: setting(control, self._values[name])
+            | {"disabled": not control.applies(self._values)}
+            for name, control in self._inputs.items()
+        }
+        failed = self.error is not None
+        return self._picture | {"sentence": self.sentence, "settings": settings, "failed": failed}
+
     def set(self, **values: Any) -> None:
         """Move controls from Python, with one redraw for all of them."""
         with LOCK:
-            self._values = self.scene.checked(self._values | values)
-            self._setting = True
-            try:
-                for name in values.keys() & self.controls.keys():
-                    self.controls[name].value = self._values[name]
-            finally:
-                self._setting = False
-            self._redraw()
+            self._draw(values)
+            self._screen.present(self.frame)
 
     def reset(self) -> None:
-        """Go back to the starting values."""
-        self.set(**self._start)
+        """Go back to the starting values, and stop playing."""
+        with LOCK:
+            self._draw(self._start)
+            self._screen.present(self.frame, stop=True)
 
     def move_handle(self, handle: int, place: Any = None, nudge: Any = None) -> None:
         """Drag a handle to a place in the figure, or nudge it by some presses of the arrow keys."""
-        if handle >= len(self._stage.handles):
-            return  # it went away while the message was on its way
-        moved = self._stage.handles[handle]
-        if place is None:
-            width, height = self._stage.figure.get_size_inches()
-            step = NUDGE * np.multiply(nudge, [1, width / height])
-            # A nudge grows until it gets a coarse slider to its next position.
-            places = [moved.place + 1.5**growth * step for growth in range(10)]
-        else:
-            places = [place]
-        for target in places:
-            if changes := self._changes(moved.moved_to(target)):
-                self.set(**changes)
-                return
+        with LOCK:
+            self.set(**self._dragged(handle, place, nudge))
 
     def still(self) -> Still:
         """The current picture, to keep in the notebook or to `save`."""
@@ -99,37 +94,72 @@ class Explorer:
         for widget in list(family(self.widget)):
             widget.close()
         # IPython keeps every cell's last value in `Out`, so the explorer itself may never go.
-        self._screen.frame = {}
+        self._picture = self._screen.frame = self._screen.opening = {"pieces": {}}
         vars(self).pop("_stage", None)
 
-    def _redraw(self) -> None:
-        with LOCK:
-            try:
+    def _draw(self, changes: dict[str, Any]) -> None:
+        self._values = self.scene.checked(self._values | changes)
+        try:
+            with book_style():
                 self.sentence, self.error = self._stage.show(self.values), None
-                self._screen.present(self._stage, self.sentence)
-            except Exception as error:
-                self._fail(error)
+                self._picture = self._stage.frame()
+        except Exception as error:
+            self._fail(error)
 
     def _fail(self, error: Exception) -> None:
         """Jupyter hides an exception in a callback, and the picture would seem frozen."""
         cause = traceback.format_exception_only(error)[-1].strip()
-        self.sentence, self.error = f"This setting could not be drawn. {cause}", error
-        self._screen.report(self.sentence)
+        source = inspect.getfile(self.scene.setup) if inspect.isfunction(self.scene.setup) else ""
+        own = [
+            call for call in traceback.extract_tb(error.__traceback__) if call.filename == source
+        ]
+        where = f", in line {own[-1].lineno}: {own[-1].line}" if own else ""
+        self.sentence, self.error = f"This setting could not be drawn. {cause}{where}", error
 
-    def _on_input(self, name: str, value: Any) -> None:
+    def _on_message(self, _: Screen, message: dict[str, Any], __: object) -> None:
+        """Every message is answered, for the browser sends no more until it is."""
+        began, move = time.perf_counter(), message["move"]
         with LOCK:
-            if not self._setting:
-                self._values = self.scene.checked(self._values | {name: value})
-                self._redraw()
+            try:
+                self._follow(move)
+            except Exception as error:
+                self._fail(error)
+            ms = round(1000 * (time.perf_counter() - began))
+            self._screen.present(self.frame, "whole" in move, ticket=message["ticket"], ms=ms)
 
-    def _on_handle(self, _: Screen, message: dict[str, Any], __: object) -> None:
-        try:
-            with LOCK:
-                self.move_handle(**message)
-        except Exception as error:
-            self._fail(error)
-        finally:
-            self._screen.send("ready for the next")
+    def _follow(self, move: dict[str, Any]) -> None:
+        match move:
+            case {"control": name, "position": position}:
+                self._draw({name: value_at(self._inputs[name], position)})
+            case {"control": name, "typed": text}:
+                self._draw({name: value_typed(self._inputs[name], text, self._values[name])})
+            case {"handle": _} if changes := self._dragged(**move):
+                self._draw(changes)
+            case {"reset": _}:
+                self._draw(self._start)
+            case {"width": pixels}:
+                self._fit(pixels)
+
+    def _fit(self, pixels: float) -> None:
+        """In a narrow window the figure is laid out afresh, so that its text does not shrink."""
+        width = min(max(round(pixels / LEAST_DPI, 1), NARROWEST), WIDTH)
+        if width != self._stage.figure.get_figwidth():
+            self._stage.resize(width, round(self.scene.height * (width / WIDTH) ** 0.25, 2))
+            self._draw({})
+
+    def _dragged(self, handle: int, place: Any = None, nudge: Any = None) -> dict[str, Any]:
+        """The values that change when a handle is moved."""
+        if handle >= len(handles := self._stage.handles):
+            return {}  # it went away while the message was on its way
+        moved = handles[handle]
+        if place is None:
+            width, height = self._stage.figure.get_size_inches()
+            step = NUDGE * np.multiply(nudge, [1, width / height])
+            # A nudge grows until it gets a coarse slider to its next position.
+            places = list(moved.place + np.outer(1.5 ** np.arange(10), step))
+        else:
+            places = [place]
+        return next(filter(None, (self._changes(moved.moved_to(p)) for p in places)), {})
 
     def _changes(self, values: dict[str, Any]) -> dict[str, Any]:
         """The values, on their sliders' positions; or nothing, if that is where they are."""

@@ -1,58 +1,58 @@
-"""The ipywidgets behind a scene's controls."""
+"""A scene's controls as the browser knows them: each is a row of positions, counted from 0."""
 
-from collections.abc import Iterator
+import math
 from typing import Any
 
-import ipywidgets
-
-from ..figures._engine.controls import Control, Ladder, Menu, Player, Points, Slider, Switch
+from ..figures._engine.controls import Ladder, Menu, Player, Slider, Switch
 from ..figures.style import number
 
-PLAYER_INTERVAL_MS = 250
+Input = Slider | Menu | Switch
 
 
-def input_for(control: Control, value: Any) -> ipywidgets.Widget | None:
-    """The widget that holds a control's value. Points have none: they are moved on the figure."""
-    if isinstance(control, Points):
-        return None
-    common = {"value": value, "description": control.label, "tooltip": control.label}
+def describe(name: str, control: Input) -> dict[str, Any]:
+    """What controls.js needs to make the control."""
+    common = {"name": name, "label": control.label}
     match control:
         case Slider():
-            kind = ipywidgets.IntSlider if control.whole else ipywidgets.FloatSlider
-            scale = {"min": control.low, "max": control.high, "step": control.step}
-            return kind(**common, **scale, readout_format=f".{control.decimals}f")
+            last = math.ceil(round((control.high - control.low) / control.step, 6))
+            kind = "player" if isinstance(control, Player) else "slider"
+            return common | {"kind": kind, "last": last}
         case Ladder():
-            options = [(number(option), option) for option in control.options]
-            return ipywidgets.SelectionSlider(**common, options=options)
+            return common | {"kind": "slider", "last": len(control.options) - 1}
         case Menu():
-            options = [(str(option), option) for option in control.options]
-            return ipywidgets.Dropdown(**common, options=options)
+            return common | {"kind": "menu", "options": list(map(str, control.options))}
         case Switch():
-            return ipywidgets.Checkbox(**common, indent=False)
+            return common | {"kind": "switch"}
 
 
-def with_buttons(control: Control, widget: ipywidgets.Widget) -> ipywidgets.Widget:
-    """A Player's slider with its play buttons; any other widget as it is."""
-    if not isinstance(control, Player):
-        return widget
-    play = ipywidgets.Play(
-        widget.value,
-        min=control.low,
-        max=control.high,
-        step=control.step,
-        interval=PLAYER_INTERVAL_MS,
-        show_repeat=False,
-    )
-    box = ipywidgets.HBox([widget, play]).add_class("pl-player")
-    # Linked in the browser: through the kernel, a late echo would pull the player back.
-    box.link = ipywidgets.jslink((widget, "value"), (play, "value"))
-    return box
+def setting(control: Input, value: Any) -> dict[str, Any]:
+    """Where the control stands at this value, and what is written beside it."""
+    match control:
+        case Slider():
+            on_a_step = round(value, control.decimals) == value
+            text = number(value, control.decimals if on_a_step else None)
+            return {"position": round((value - control.low) / control.step), "text": text}
+        case Menu():
+            text = number(value) if isinstance(control, Ladder) else ""
+            return {"position": list(control.options).index(value), "text": text}
+        case Switch():
+            return {"position": int(value)}
 
 
-def family(widget: ipywidgets.Widget) -> Iterator[ipywidgets.Widget]:
-    """A widget and all that it owns. ipywidgets keeps each alive until it is closed by name."""
-    owned = [getattr(widget, name, None) for name in ("link", "layout", "style")]
-    for member in [*owned, *getattr(widget, "children", ())]:
-        if member is not None:
-            yield from family(member)
-    yield widget
+def value_at(control: Input, position: int) -> Any:
+    match control:
+        case Slider():
+            return min(control.low + position * control.step, control.high)
+        case Menu():
+            return list(control.options)[position]
+        case Switch():
+            return bool(position)
+
+
+def value_typed(control: Slider | Ladder, text: str, otherwise: float) -> float:
+    """The control's nearest value to what was typed beside it, if that is a number."""
+    try:
+        typed = float(text.replace("−", "-").replace("∞", "inf"))
+    except ValueError:
+        return otherwise
+    return otherwise if math.isnan(typed) else control.nearest(typed)

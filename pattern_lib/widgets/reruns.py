@@ -1,8 +1,9 @@
 """Frees what a cell made when the cell is run again. ipywidgets would keep it all for ever."""
 
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
+import ipywidgets
 from IPython.core.getipython import get_ipython
 
 # For each cell: the request that last ran it, and how to close what that run made.
@@ -23,3 +24,12 @@ def close_on_rerun(close: Callable[[], None]) -> None:
             gc.collect()  # figures are full of cycles, and would pile up for dozens of reruns
         closers = []
     _runs[cell] = request["header"]["msg_id"], [*closers, close]
+
+
+def family(widget: ipywidgets.Widget) -> Iterator[ipywidgets.Widget]:
+    """A widget and all that it owns. ipywidgets keeps each alive until it is closed by name."""
+    owned = [getattr(widget, name, None) for name in ("layout", "style")]
+    for member in [*owned, *getattr(widget, "children", ())]:
+        if member is not None:
+            yield from family(member)
+    yield widget

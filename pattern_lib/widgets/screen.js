@@ -1,118 +1,75 @@
-// Paints the kernel's frames, and turns drags and arrow keys on their handles into messages.
+// Joins a view to its kernel: the reader's moves go out, and frames come back.
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
+import { makeView } from "./view.js";
 
-function element(tag, className, parent) {
-  return parent.appendChild(Object.assign(document.createElement(tag), { className }));
-}
+const SCREEN_FRAME_MS = 16;
+const PATIENCE_MS = 2000;
+const SILENCE =
+  "The kernel does not answer, so this picture is out of date. If it is busy, wait. " +
+  "If it has stopped, choose Run ▸ Run All Cells.";
 
-// One message is in flight at a time. Behind it, a handle's newer message replaces its older one,
-// so a slow kernel never builds up a backlog and the end of a drag is always delivered.
-function courier(model) {
-  const waiting = [];
-  let busy = false;
-  const sendNext = () => {
-    busy = waiting.length > 0;
-    if (busy) model.send(waiting.shift());
-  };
-  model.on("msg:custom", sendNext);
-  return (message) => {
+// A few messages travel at once, enough to keep the kernel at work while others are on the way.
+// Behind them a newer move replaces an older one, so no backlog grows and the last always arrives.
+function makeCourier(model, onSilence) {
+  const [sender, waiting, travelling] = [Math.random(), [], []];
+  let [count, room, delay, alarm] = [0, 2, Infinity, undefined];
+  const unanswered = () => [...travelling, ...waiting];
+
+  function dispatch() {
+    // Only a move of the reader's can put the picture out of date.
+    if (unanswered().some((move) => !move.width && !move.whole)) alarm ??= setTimeout(onSilence, PATIENCE_MS);
+    while (waiting.length && travelling.length < room) {
+      const move = waiting.shift();
+      travelling.push({ ...move, turn: ++count, left: performance.now() });
+      model.send({ move, ticket: [sender, count] });
+    }
+  }
+
+  function send(move) {
     const last = waiting.at(-1);
-    if (last?.handle === message.handle && last.place && message.place) last.place = message.place;
-    else if (last?.handle === message.handle && last.nudge && message.nudge)
-      last.nudge = last.nudge.map((steps, axis) => steps + message.nudge[axis]);
-    else waiting.push(message);
-    if (!busy) sendNext();
-  };
-}
+    const same = last && `${Object.keys(last)}` === `${Object.keys(move)}` && last.handle === move.handle && last.control === move.control;
+    if (!same) waiting.push(move);
+    else if (move.nudge) last.nudge = last.nudge.map((steps, axis) => steps + move.nudge[axis]);
+    else Object.assign(last, move);
+    dispatch();
+  }
 
-function makeRing(handle, board, send) {
-  const ring = element("button", "pl-handle", board);
-  let grip; // where in the ring it was taken, so that it does not jump under the pointer
-  ring.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
-  ring.onpointerdown = (event) => {
-    const { x, y, width, height } = ring.getBoundingClientRect();
-    grip = [event.clientX - x - width / 2, event.clientY - y - height / 2];
-    ring.setPointerCapture(event.pointerId);
-  };
-  ring.onmousedown = (event) => event.stopPropagation(); // or JupyterLab takes the focus
-  ring.onpointermove = (event) => {
-    if (!ring.hasPointerCapture(event.pointerId)) return;
-    const { x, y, width, height } = board.getBoundingClientRect();
-    const across = (event.clientX - grip[0] - x) / width;
-    const down = (event.clientY - grip[1] - y) / height;
-    send({ handle, place: [across, 1 - down] });
-  };
-  ring.onkeydown = (event) => {
-    if (!(event.key in ARROWS)) return;
-    event.preventDefault();
-    event.stopPropagation();
-    send({ handle, nudge: ARROWS[event.key].map((steps) => steps * (event.shiftKey ? 5 : 1)) });
-  };
-  return ring;
+  function answered({ ticket: [to, turn] = [], ms }) {
+    alarm = clearTimeout(alarm);
+    while (to === sender && travelling[0]?.turn <= turn) {
+      delay = Math.min(delay, performance.now() - travelling.shift().left - ms);
+      room = Math.min(2 + Math.floor(Math.max(delay, 0) / Math.max(ms, SCREEN_FRAME_MS)), 8);
+    }
+    dispatch();
+  }
+
+  const isAhead = (name) => unanswered().some((move) => move.control === name);
+  return { send, answered, isAhead };
 }
 
 function render({ model, el }) {
-  const board = element("div", "pl-board", el);
-  const canvas = element("canvas", "pl-canvas", board);
-  const sentence = element("p", "pl-sentence", el);
-  const words = sentence.appendChild(new Text()); // a new node each time would restyle the page
-  const send = courier(model);
-  const rings = [];
-  el.style.maxWidth = `${model.get("width")}px`;
-  canvas.role = "img";
-  canvas.ariaLabel = model.get("alt");
-  sentence.ariaLive = "polite";
+  const courier = makeCourier(model, () => view.warn(SILENCE));
+  const view = makeView(el, model.get("outline"), courier.send);
 
-  function placeRings(handles) {
-    while (rings.length > handles.length) rings.pop().remove();
-    handles.forEach(({ name, place: [x, y] }, index) => {
-      const ring = (rings[index] ??= makeRing(index, board, send));
-      ring.ariaLabel = ring.title = `${name}: drag, or use the arrow keys`;
-      ring.style.left = `${100 * x}%`;
-      ring.style.bottom = `${100 * y}%`;
-    });
+  // A frame leaves out the pieces that the one before it had.
+  let pieces = {};
+  function receive(frame) {
+    const known = { ...pieces, ...frame.pieces };
+    const names = frame.marks.flat();
+    if (!names.every((name) => name in known)) return; // the whole frame is on its way
+    pieces = Object.fromEntries(names.map((name) => [name, known[name]]));
+    view.show(frame, pieces, courier.isAhead);
   }
 
-  // The old picture stays until the new one is decoded, so nothing flickers.
-  let received = 0;
-  let painted = 0;
-  async function paint() {
-    const frame = model.get("frame");
-    const turn = ++received;
-    const bitmap = await createImageBitmap(new Blob([frame.image], { type: "image/jpeg" }));
-    if (turn > painted) {
-      painted = turn;
-      if (canvas.width !== bitmap.width || canvas.height !== bitmap.height)
-        Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
-      canvas.getContext("bitmaprenderer", { alpha: false }).transferFromImageBitmap(bitmap);
-      words.data = frame.sentence;
-      placeRings(frame.handles);
-      el.classList.toggle("pl-failed", Boolean(frame.failed));
-      el.classList.add("pl-live");
-    }
-    bitmap.close();
-  }
-
-  // Ask for as many pixels as this screen has, and again when the reader zooms or changes screens.
-  const watching = new AbortController();
-  function matchDensity() {
-    model.set("density", Math.min(Math.max(devicePixelRatio, 1), 3));
-    model.save_changes();
-    const options = { once: true, signal: watching.signal };
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", matchDensity, options);
-  }
-
-  // JupyterLab would take the arrow keys from the explorer's menus too.
-  function keepKeys({ target }) {
-    if (target.matches(".pl-controls select")) target.dataset.lmSuppressShortcuts = "true";
-  }
-
-  document.addEventListener("focusin", keepKeys, { signal: watching.signal });
-  model.on("change:frame", paint);
-  paint();
-  matchDensity();
-  return () => watching.abort();
+  model.on("msg:custom", (message) => {
+    courier.answered(message);
+    view.warn("");
+    if (message.stop) view.stop();
+    receive(message.frame);
+  });
+  receive(model.get("opening"));
+  courier.send({ whole: true }); // the explorer may have moved on since it was opened
+  return view.close;
 }
 
 export default { render };

@@ -1,41 +1,40 @@
-"""The widget that shows frames in the browser, and reports what is done to their handles."""
+"""The widget that shows frames in the browser, and reports what the reader does."""
 
-import io
+import re
 from importlib.resources import files
 from typing import Any
 
 import anywidget
 import traitlets
 
-from ..figures._engine.stage import Stage
-from ..figures._engine.stills import DENSITY
-from ..figures.style import DPI, WIDTH
+from ..figures._engine.frames import Frame
 
 
 def asset(name: str) -> str:
     return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
-class Screen(anywidget.AnyWidget):
-    """Picture, sentence and handles travel as one `frame`, so they never disagree."""
+def _one_module(*names: str) -> str:
+    """anywidget takes one script, so the modules are joined, and need not import each other."""
+    return re.sub(r"^import .*", "", "\n".join(map(asset, names)), flags=re.MULTILINE)
 
-    _esm = asset("screen.js")
+
+class Screen(anywidget.AnyWidget):
+    """Picture, sentence, handles and settings travel as one frame, so they never disagree."""
+
+    _esm = _one_module("painter.js", "controls.js", "view.js", "screen.js")
     _css = asset("screen.css")
 
-    frame: Any = traitlets.Dict().tag(sync=True)
-    alt = traitlets.Unicode().tag(sync=True)
-    width = traitlets.Int(round(WIDTH * DPI)).tag(sync=True)
-    density = traitlets.Float(DENSITY, min=1, max=3).tag(sync=True)  # set by the browser
+    outline: Any = traitlets.Dict().tag(sync=True)  # the alt text and the controls
+    opening: Any = traitlets.Dict().tag(sync=True)  # the first frame
 
-    def present(self, stage: Stage, sentence: str) -> None:
-        """Send the stage's current frame."""
-        jpeg = io.BytesIO()
-        # JPEG encodes five times as fast as PNG. Thin lines need a colour for each CSS pixel.
-        colours = "4:2:0" if self.density >= 2 else "4:4:4"
-        stage.pixels(self.density).save(jpeg, "jpeg", quality=90, subsampling=colours)
-        handles = [{"name": h.name, "place": h.place.tolist()} for h in stage.handles]
-        self.frame = {"image": jpeg.getvalue(), "sentence": sentence, "handles": handles}
+    def __init__(self, outline: dict[str, Any], opening: Frame) -> None:
+        super().__init__(outline=outline, opening=opening)
+        self.frame = opening
 
-    def report(self, problem: str) -> None:
-        """Dim the last good frame and say why there is no new one."""
-        self.frame = self.frame | {"sentence": problem, "failed": True}
+    def present(self, frame: Frame, whole: bool = False, **notes: Any) -> None:
+        """Send a frame: unless `whole`, without the pieces that the last one had."""
+        known = {} if whole else self.frame["pieces"]
+        fresh = {name: piece for name, piece in frame["pieces"].items() if name not in known}
+        self.frame = frame
+        self.send({"frame": frame | {"pieces": fresh}, **notes})

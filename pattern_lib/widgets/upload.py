@@ -17,8 +17,7 @@ from ..datasets.reader.sheets import Sheet, open_sheet
 from ..datasets.screening import CASE_NUMBER
 from ..figures.vowel_lab import confusion_explorer, error_chart, region_explorer
 from .explorer import WIDGET_VIEW, Explorer
-from .inputs import family
-from .reruns import close_on_rerun
+from .reruns import close_on_rerun, family
 from .screen import asset
 
 MAX_UPLOAD = 10_000_000  # bytes

@@ -1,4 +1,4 @@
-"""The kernel's side of the explorer benchmark: one scene, shown in three ways."""
+"""The kernel's side of the explorer benchmark: one scene, shown in two ways."""
 
 import contextlib
 from pathlib import Path
@@ -13,24 +13,20 @@ from IPython.utils.capture import capture_output
 
 from pattern_lib.figures import Ladder, Menu, Points, Slider
 from pattern_lib.widgets import Explorer, explore
-from pattern_lib.widgets.inputs import input_for
 
 
 def explorers_of(path):
-    """Run a notebook out of sight, and return the scene and start of each explorer it shows.
-
-    A scene that is shown twice counts once.
-    """
-    found = {}
+    """Run a notebook out of sight, and return the scene and start of each explorer it shows."""
+    found = []
     show = Explorer._ipython_display_
-    Explorer._ipython_display_ = lambda e: found.setdefault(e.scene.setup, (e.scene, e.values))
+    Explorer._ipython_display_ = lambda e: found.append((e.scene, e.values))
     with capture_output(), contextlib.chdir(Path(path).parent):
         shell = get_ipython()
         for cell in nbformat.read(path, as_version=4).cells:
             if cell.cell_type == "code":
                 shell.run_cell(cell.source).raise_error()
     Explorer._ipython_display_ = show
-    return list(found.values())
+    return found
 
 
 def with_pattern_lib(scene, start):
@@ -44,6 +40,7 @@ def with_interact(scene, start):
     def redraw(**_):
         stage = scene.stage()
         sentence = stage.show(values())
+        stage.figure.set_dpi(100)  # which retina_figure doubles
         png, size = retina_figure(stage.figure)
         display({"image/png": png}, metadata={"image/png": size}, raw=True)
         print(sentence)
@@ -51,36 +48,29 @@ def with_interact(scene, start):
     ipywidgets.interact(redraw, **sliders)
 
 
-def with_ipympl(scene, start):
-    """One figure, laid out once, whose artists are replaced on each move."""
-    from ipympl.backend_nbagg import Canvas, FigureManager
-
-    sliders, values = _sliders(scene, start)
-    stage = scene.stage()
-    stage.show(values())
-    canvas = Canvas(stage.figure)
-    FigureManager(canvas, 0)
-
-    def redraw(_):
-        stage.show(values())
-        canvas.draw_idle()
-
-    for slider in sliders.values():
-        slider.observe(redraw, "value")
-    display(ipywidgets.VBox([*sliders.values(), canvas]))
-
-
 def _sliders(scene, start):
     """The scene's sliders; or else one that moves its first point; or else its menus."""
 
     def named(kind):
-        return [name for name, control in scene.controls.items() if isinstance(control, kind)]
+        return [n for n, c in scene.controls.items() if isinstance(c, kind) and _enabled(c, start)]
 
     if named(Slider | Ladder) or not named(Points):
         names = named(Slider | Ladder) or named(Menu)
-        inputs = {name: input_for(scene.controls[name], start[name]) for name in names}
+        inputs = {name: _input_for(scene.controls[name], start[name]) for name in names}
         return inputs, lambda: scene.checked(start | {n: i.value for n, i in inputs.items()})
     name = named(Points)[0]
     shift = ipywidgets.FloatSlider(0, min=-1, max=1, step=0.01)
     first = np.eye(1, start[name].size).reshape(start[name].shape)
     return {name: shift}, lambda: start | {name: start[name] + shift.value * first}
+
+
+def _enabled(control, values):
+    return isinstance(control, Points) or control.applies(values)
+
+
+def _input_for(control, value):
+    if isinstance(control, Slider):
+        kind = ipywidgets.IntSlider if control.whole else ipywidgets.FloatSlider
+        return kind(value, min=control.low, max=control.high, step=control.step)
+    kind = ipywidgets.SelectionSlider if isinstance(control, Ladder) else ipywidgets.Dropdown
+    return kind(value=value, options=[(str(option), option) for option in control.options])

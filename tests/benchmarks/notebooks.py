@@ -37,7 +37,7 @@ explorer
 """
 MOVES = """
 for i in range(50):
-    explorer.controls["degree"].value = 1 + i % 6
+    explorer.set(degree=1 + i % 6)
 """
 
 

@@ -140,14 +140,20 @@ class Explorer:
         self.sentence, self.canvas = root.locator(".pl-sentence"), root.locator("canvas")
 
     def slider(self, label):
-        """The knob of a slider; `press("ArrowRight")` moves it."""
-        return self.root.locator(".widget-slider", has_text=label).locator(".noUi-handle")
+        """A slider; `press("ArrowRight")` moves it."""
+        return self.root.get_by_role("slider", name=label)
+
+    def readout(self, label):
+        return self.root.get_by_label(f"Value of {label}")
+
+    def button(self, name):
+        return self.root.get_by_role("button", name=name)
 
     def handle(self, name):
         return self.root.locator(f'.pl-handle[title^="{name}"]')
 
     def drag(self, knob, right, down, steps=10):
-        """Drag a handle or a slider's knob by some pixels."""
+        """Drag a handle, or a slider from its middle, by some pixels."""
         knob.hover()
         box = knob.bounding_box()
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

@@ -29,13 +29,24 @@ def slow(figure):
     return update
 explore(slow)
 """
+DENSITY = "canvas => canvas.width / canvas.clientWidth"
 CHOICES = """
-from pattern_lib.figures import Menu, Switch, scene
+from pattern_lib.figures import Ladder, Menu, Player, Points, Switch, draggable, draw, scene
 from pattern_lib.widgets import explore
 
-@scene(kind=Menu("kind", ["this", "that"], "this"), on=Switch("on"))
+@scene(
+    kind=Menu("kind", ["this", "that"], "this"),
+    on=Switch("on"),
+    eta=Ladder("eta", [1, 2, 5], 2, only_if={"kind": ["this"]}),
+    t=Player("time", 0, 9999, 0, 1),
+    p=Points([[0, 0], [0.03, 0]]),
+)
 def choices(figure):
-    return lambda kind, on: f"{kind} {on}"
+    ax = draw.plane(figure.subplots(), (-1, 1), (-1, 1))
+    def update(kind, on, eta, t, p):
+        draggable(ax, "p", p)
+        return f"{kind} {on}, eta {eta}, t = {t}, raised: {(p[:, 1] > 0).tolist()}"
+    return update
 explore(choices)
 """
 
@@ -72,7 +83,7 @@ def test_run_slide_drag_reset_save_and_reopen(lab):
         expect(geometry.sentence).to_contain_text("z = (−4.00, −2.43)")
         expect(geometry.handle("z")).to_be_focused()
 
-        geometry.root.get_by_role("button", name="Reset").click()
+        geometry.button("Reset").click()
         expect(geometry.sentence).to_contain_text("d(z) = 15.00")
         assert np.mean(geometry.pixels() != before) < 0.001
         notebook.command("docmanager:save")
@@ -96,14 +107,62 @@ def assert_pictures_and_no_complaint(page):
     assert not re.search("widget|render|OutputArea", shown, re.IGNORECASE)
 
 
-def test_menus_and_switches_work_by_keyboard(lab):
-    with lab.open(lab.write(CHOICES)) as notebook:
+@pytest.fixture(scope="module")
+def choices(lab):
+    with lab.open(lab.write(CHOICES), width=1600, height=900) as notebook:
         notebook.run_all()
-        explorer = notebook.explorer()
-        explorer.root.locator("select").focus()
-        for key in "ArrowDown", "Tab", "Space":
-            notebook.page.keyboard.press(key)
-        expect(explorer.sentence).to_have_text("that True")
+        yield notebook
+
+
+@pytest.fixture
+def explorer(choices):
+    explorer = choices.explorer()
+    explorer.button("Reset").click()
+    expect(explorer.sentence).to_have_text("this False, eta 2, t = 0, raised: [False, False]")
+    return explorer
+
+
+def test_menus_and_switches_work_by_keyboard(explorer):
+    explorer.root.locator("select").focus()
+    for key in "ArrowDown", "Tab", "Space":
+        explorer.page.keyboard.press(key)
+    expect(explorer.sentence).to_contain_text("that True")
+    expect(explorer.slider("eta")).to_be_disabled()
+
+
+def test_a_typed_number_is_used_or_put_back(explorer):
+    for typed in "4.6", "many":
+        explorer.readout("eta").fill(typed)
+        explorer.readout("eta").press("Enter")
+        expect(explorer.readout("eta")).to_have_value("5")
+        expect(explorer.sentence).to_contain_text("eta 5")
+
+
+def test_reset_stops_the_player(explorer):
+    explorer.button("Play").click()
+    expect(explorer.sentence).not_to_contain_text("t = 0")
+    explorer.button("Reset").click()
+    expect(explorer.button("Play")).to_be_visible()
+    expect(explorer.sentence).to_contain_text("t = 0")
+
+
+def test_a_click_takes_the_nearest_handle_and_the_arrow_keys_then_move_it(explorer):
+    explorer.handle("p 1").click(force=True)  # it lies under the other
+    explorer.page.keyboard.press("ArrowUp")
+    expect(explorer.sentence).to_contain_text("raised: [True, False]")
+
+
+def test_the_full_screen_is_large_and_sharp_and_holds_everything(explorer):
+    explorer.button("Full screen").click()
+    explorer.page.wait_for_function("c => c.width > 1100", arg=explorer.canvas.element_handle())
+    assert explorer.canvas.evaluate(DENSITY) == pytest.approx(1, abs=0.01)
+    for part in explorer.canvas, explorer.sentence, explorer.slider("time"):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    assert explorer.sentence.evaluate("p => parseFloat(getComputedStyle(p).fontSize)") > 900 / 32
+    explorer.drag(explorer.handle("p 2"), 0, -50)
+    expect(explorer.sentence).to_contain_text("raised: [False, True]")
+    explorer.button("Leave").click()
+    explorer.page.wait_for_function("c => c.width <= 760", arg=explorer.canvas.element_handle())
 
 
 def test_a_slow_scene_in_a_narrow_dense_window(lab):
@@ -111,23 +170,35 @@ def test_a_slow_scene_in_a_narrow_dense_window(lab):
         notebook.run_all()
         explorer = notebook.explorer()
         room = notebook.page.locator(".jp-Notebook").bounding_box()
-        for part in [explorer.canvas, explorer.root.get_by_role("button", name="Reset")]:
+        for part in [explorer.canvas, explorer.button("Reset")]:
             box = part.bounding_box()
             assert room["x"] < box["x"] and box["x"] + box["width"] < room["x"] + room["width"]
-        assert explorer.canvas.evaluate("canvas => canvas.width / canvas.clientWidth") >= 2
+        assert explorer.canvas.evaluate(DENSITY) == pytest.approx(2, abs=0.01)
+        # The figure is laid out afresh: shrinking the 760 × 400 one would shrink its labels.
+        notebook.page.wait_for_function(
+            "canvas => canvas.height > 0.65 * canvas.width", arg=explorer.canvas.element_handle()
+        )
 
         # Of 60 pointer moves only a few are drawn, and the last is one of them.
-        explorer.drag(explorer.handle("p"), 120, 0, steps=60)
+        explorer.drag(explorer.handle("p"), 170, 0, steps=60)
         expect(explorer.sentence).to_contain_text("<b>x</b> = 1.00")
         assert int(explorer.sentence.inner_text().split()[-1]) < 40
 
         explorer.slider("divisor").press("ArrowLeft")
         expect(explorer.sentence).to_contain_text("ZeroDivisionError")
         explorer.slider("divisor").press("ArrowRight")
-        explorer.root.locator(".widget-play button").first.click()
+        explorer.button("Play").click()
         expect(explorer.sentence).to_contain_text("t = 3")
 
-        # Without its kernel, the explorer gives way to its picture.
-        notebook.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        # With no kernel the explorer says so, and its advice works.
+        session = "jupyterapp.shell.currentWidget.sessionContext"
+        notebook.page.evaluate(f"{session}.shutdown()")
+        explorer.slider("time").press("ArrowLeft")
+        expect(explorer.root.get_by_role("alert")).to_contain_text("The kernel does not answer")
+        notebook.run_all()
+        expect(explorer.sentence).to_contain_text("t = 0")
+
+        # After a restart, the explorer gives way to its picture.
+        notebook.page.evaluate(f"{session}.restartKernel()")
         expect(notebook.page.locator(".jp-RenderedImage img")).to_be_visible()
         expect(explorer.canvas).to_be_hidden()

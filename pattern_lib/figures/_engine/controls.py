@@ -1,7 +1,7 @@
-"""What a reader may change in a figure. pattern_lib.widgets turns these into ipywidgets."""
+"""What a reader may change in a figure. pattern_lib.widgets puts these on the screen."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
@@ -12,7 +12,19 @@ from ..._engine.checks import FloatArray, as_finite
 
 
 @dataclass(frozen=True)
-class Slider:
+class _Input:
+    """With ``only_if={"metric": ["Minkowski"]}``, a control is disabled under other metrics."""
+
+    only_if: Mapping[str, Sequence[Any]] = field(
+        default_factory=dict, kw_only=True, repr=False, compare=False
+    )
+
+    def applies(self, values: Mapping[str, Any]) -> bool:
+        return all(values[name] in options for name, options in self.only_if.items())
+
+
+@dataclass(frozen=True)
+class Slider(_Input):
     """A number from `low` to `high`. With a whole `step` and `low`, the values are ints."""
 
     label: str
@@ -45,8 +57,8 @@ class Slider:
 
     def nearest(self, value: float) -> float:
         """The position of the slider that is nearest to where a handle was dragged."""
-        steps = round((value - self.low) / self.step)
-        return min(max(self.low + steps * self.step, self.low), self.high)
+        steps = round((min(max(value, self.low), self.high) - self.low) / self.step)
+        return min(self.low + steps * self.step, self.high)
 
 
 class Player(Slider):
@@ -54,7 +66,7 @@ class Player(Slider):
 
 
 @dataclass(frozen=True)
-class Menu:
+class Menu(_Input):
     """One of a few options."""
 
     label: str
@@ -79,9 +91,14 @@ class Ladder(Menu):
     def ends(self) -> Sequence[float]:
         return self.options[0], self.options[-1]
 
+    def nearest(self, value: float) -> float:
+        value = min(max(value, min(self.options)), max(self.options))
+        rung: float = min(self.options, key=lambda o: 0 if o == value else abs(o - value))
+        return rung
+
 
 @dataclass(frozen=True)
-class Switch:
+class Switch(_Input):
     """On or off."""
 
     label: str

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.transforms import Transform
 from numpy.typing import ArrayLike
 
 from ..._engine.checks import FloatArray
@@ -26,21 +25,17 @@ class Handle(Artist):
     @property
     def place(self) -> FloatArray:
         """Where the ring is, in fractions of the figure from its lower left corner."""
-        return self._within_axes(self._to_figure.transform(self.point))
+        pixels = self._ax.transData.transform(self.point)
+        return self._within_axes(pixels) / self._ax.figure.bbox.size
 
     def moved_to(self, place: ArrayLike) -> dict[str, Any]:
         """The values that change when the ring is dragged to a place in the figure."""
-        x, y = self._to_figure.inverted().transform(self._within_axes(place))
+        pixels = self._within_axes(np.multiply(self._ax.figure.bbox.size, place))
+        x, y = self._ax.transData.inverted().transform(pixels)
         return self._move(float(x), float(y))
 
-    @property
-    def _to_figure(self) -> Transform:
-        """Made afresh each time, because it holds the pixel density of the moment."""
-        return self._ax.transData - self._ax.figure.transFigure
-
-    def _within_axes(self, place: ArrayLike) -> FloatArray:
-        box = self._ax.get_position()
-        inside: FloatArray = np.clip(np.asarray(place, dtype=float), box.min, box.max)
+    def _within_axes(self, pixels: FloatArray) -> FloatArray:
+        inside: FloatArray = np.clip(np.nan_to_num(pixels), *self._ax.bbox.get_points())
         return inside
 
 

@@ -1,4 +1,4 @@
-"""One matplotlib figure that is drawn again and again, without redrawing its axes and legend."""
+"""One matplotlib figure that is laid out once, and drawn again and again."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -10,28 +10,27 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from PIL import Image
 
-from ..style import DPI, WIDTH, book_style
+from ..style import DENSITY, DPI, WIDTH, book_style
+from .frames import Camera, Frame
 from .handles import Handle
 
 Update = Callable[..., str | None]
 
 
 class Stage:
-    """Runs a scene. Ticks, axis labels and the legend are most of the cost of a figure, so
-    they are kept as a backdrop, and drawn afresh only when one of them changes."""
+    """Runs a scene: sets it up, and for each setting wipes and redraws what `update` drew."""
 
     def __init__(self, setup: Callable[[Figure], Update], height: float) -> None:
         with book_style():
-            self.figure = Figure(figsize=(WIDTH, height), dpi=DPI, layout="constrained")
-            self._canvas = FigureCanvasAgg(self.figure)
+            self.figure = Figure(figsize=(WIDTH, height), dpi=DPI * DENSITY, layout="constrained")
+            self._canvas: Any = FigureCanvasAgg(self.figure)
             self._update = setup(self.figure)
         if not callable(self._update):
             raise TypeError("a scene's function must end with `return update`")
         self._scenery = {artist for ax in self.panels for artist in contents(ax)}
-        self._legend: Legend | None = None
-        self._legend_labels: list[str] | None = None
-        self._backdrop: Any = None
-        self._backdrop_key: object = None
+        self._camera = Camera(self.figure)
+        self._labels: list[str] | None = None  # those that the layout has room for
+        self._legends: dict[tuple[str, ...], Legend] = {}
 
     @property
     def panels(self) -> list[Axes]:
@@ -51,60 +50,66 @@ class Stage:
         return str(sentence or "")
 
     def arrange(self) -> None:
-        """Gather one legend below the panels, fit everything in, and then hold it all still."""
+        """Gather one legend below the panels, fit everything in, and then hold it all still.
+
+        An invisible artist is left out of the legend, but room is kept for it.
+        """
         entries: dict[str, Artist] = {}
         for ax in self.panels:
             if ax.get_legend() is None:
                 for artist, label in zip(*ax.get_legend_handles_labels(), strict=True):
-                    entries.setdefault(label, artist)
-        if list(entries) == self._legend_labels:
-            return
-        self._legend_labels = list(entries)
-        if self._legend:
-            self._legend.remove()
-        self._legend = _legend_below(self.figure, entries) if entries else None
+                    if label not in entries or not entries[label].get_visible():
+                        entries[label] = artist
+        if list(entries) != self._labels:
+            self._labels = list(entries)
+            self._lay_out(entries)
+        self._show_legend({label: a for label, a in entries.items() if a.get_visible()})
+
+    def resize(self, width: float, height: float) -> None:
+        """Lay the figure out at another size, in inches. Its text keeps its size in points."""
+        self.figure.set_size_inches(width, height)
+        self._labels = None
+        with book_style():
+            self.arrange()
+
+    def frame(self) -> Frame:
+        """The current picture and its handles, as plain data."""
+        picture = self._camera.frame()
+        places = [{"name": h.name, "place": h.place.round(5).tolist()} for h in self.handles]
+        return picture | {"handles": places}
+
+    def pixels(self, density: float) -> Image.Image:
+        """The current picture as Agg draws it, with `density` pixels for each CSS pixel."""
+        with book_style():
+            self.figure.set_dpi(DPI * density)
+            rgba, size = self._canvas.print_to_buffer()
+        return Image.frombytes("RGBA", size, rgba)
+
+    def _wipe(self, ax: Axes) -> None:
+        for artist in contents(ax):
+            if artist not in self._scenery and artist.axes:  # contours take their labels along
+                artist.remove()
+        ax.containers[:] = [c for c in ax.containers if self._scenery & set(c.get_children())]
+        ax.set_prop_cycle(None)
+
+    def _lay_out(self, entries: Mapping[str, Artist]) -> None:
+        while self._legends:
+            self._legends.popitem()[1].remove()
+        self._show_legend(entries)
         for ax in self.panels:
             ax.autoscale_view()
             ax.set_autoscale_on(False)
         self.figure.set_layout_engine("constrained")
         self.figure.get_layout_engine().execute(self.figure)  # type: ignore[union-attr]
         self.figure.set_layout_engine("none")
+        if entries and not all(artist.get_visible() for artist in entries.values()):
+            self._legends.popitem()[1].remove()  # some of its symbols are blank
 
-    def pixels(self, density: float) -> Image.Image:
-        """The current frame, with `density` pixels for each CSS pixel, until the next is drawn."""
-        with book_style():
-            self.figure.set_dpi(DPI * density)
-            actors = [
-                artist
-                for ax in self.panels
-                if ax.get_visible()
-                for artist in sorted(_foreground(ax), key=Artist.get_zorder)
-            ]
-            key = density, self._legend, [_axes_state(ax) for ax in self.figure.axes]
-            if key != self._backdrop_key:
-                self._paint_backdrop(actors)
-                self._backdrop_key = key
-            renderer = self._canvas.get_renderer()  # type: ignore[no-untyped-call]
-            renderer.restore_region(self._backdrop)
-            for artist in actors:
-                artist.draw(renderer)
-        size = int(renderer.width), int(renderer.height)
-        return Image.frombuffer("RGBX", size, renderer.buffer_rgba(), "raw", "RGBX", 0, 1)
-
-    def _wipe(self, ax: Axes) -> None:
-        for artist in contents(ax):
-            if artist not in self._scenery:
-                artist.remove()
-        ax.containers[:] = [c for c in ax.containers if self._scenery & set(c.get_children())]
-        ax.set_prop_cycle(None)
-
-    def _paint_backdrop(self, actors: list[Artist]) -> None:
-        for artist in actors:
-            artist.set_animated(True)  # matplotlib then leaves it out
-        self._canvas.draw()  # type: ignore[no-untyped-call]
-        self._backdrop = self._canvas.copy_from_bbox(self.figure.bbox)  # type: ignore[no-untyped-call]
-        for artist in actors:
-            artist.set_animated(False)
+    def _show_legend(self, entries: Mapping[str, Artist]) -> None:
+        if entries and tuple(entries) not in self._legends:
+            self._legends[tuple(entries)] = _legend_below(self.figure, entries)
+        for labels, legend in self._legends.items():
+            legend.set_visible(labels == tuple(entries))
 
 
 def contents(ax: Axes) -> list[Artist]:
@@ -114,23 +119,8 @@ def contents(ax: Axes) -> list[Artist]:
     return [artist for artist in ax.get_children() if artist in plotted]
 
 
-def _foreground(ax: Axes) -> list[Artist]:
-    return [*contents(ax), *(ax.spines.values() if ax.axison else ()), ax.title]
-
-
-def _axes_state(ax: Axes) -> object:
-    """All that shapes the backdrop of one panel."""
-    ticks = [
-        (axis.get_label_text(), axis.get_scale(), labels)
-        for axis in (ax.xaxis, ax.yaxis)
-        for labels in [axis.get_major_formatter().format_ticks(list(axis.get_majorticklocs()))]
-    ]
-    titles = ax.get_title("left"), ax.get_title("right")
-    return ax.viewLim.bounds, ticks, titles, ax.axison, ax.get_visible()
-
-
 def _legend_below(figure: Figure, entries: Mapping[str, Artist]) -> Legend:
     widths = [len(label) + 7 for label in entries]  # in characters, with the symbol and a gap
-    room = 105
+    room = round(105 * figure.get_figwidth() / WIDTH)
     columns = len(widths) if sum(widths) <= room else max(room // max(widths), 1)
     return figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)

@@ -12,11 +12,9 @@ from typing import Any
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from ..style import DPI, WIDTH, book_style
+from ..style import DENSITY, DPI, WIDTH, book_style
 from .fingerprint import MIME_TYPE, fingerprint
 from .stage import Stage
-
-DENSITY = 2  # sharp on dense screens
 
 
 @dataclass(frozen=True)

@@ -44,11 +44,11 @@ def test_the_files_are_fresh_and_no_setting_breaks_the_figure_or_leaves_a_trace(
     pdf = (FIGURES / f"{name}.pdf").read_bytes().replace(b"\0", b"")  # its text may be UTF-16
     assert fresh[-12:].encode() in pdf, "stale: run python tools/build.py"
 
-    first = np.array(stage.pixels(1))
+    first = stage.frame()
     with warnings.catch_warnings():
         warnings.simplefilter("error", RuntimeWarning)
         for _ in range(6 if scene.controls else 0):
             assert not re.search(r"\bnan\b", stage.show(random_values(scene, rng)))
     assert stage.show(scene.checked({})) == still.sentence
     assert fingerprint(stage.figure) == fresh
-    np.testing.assert_array_equal(np.array(stage.pixels(1)), first)
+    assert stage.frame()["marks"] == first["marks"]

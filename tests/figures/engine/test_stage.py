@@ -1,11 +1,11 @@
-import matplotlib
+import matplotlib.style
 import numpy as np
 import pytest
 
 from pattern_lib import Hyperplane
 from pattern_lib.figures import Slider, colour, draw, number, plain, scene, tint
 from pattern_lib.figures._engine.fingerprint import fingerprint
-from pattern_lib.figures.style import book_style
+from pattern_lib.figures._engine.frames import Camera
 
 
 @scene(height=3, a=Slider("a", 0, 3, value=1))
@@ -40,14 +40,11 @@ def still_of(paint):
     return painted()
 
 
-def test_a_quick_frame_equals_matplotlibs_own_drawing():
+def test_a_quick_frame_equals_one_that_keeps_nothing():
     stage = busy.stage()
     for a in [1, 0, 3, 2.5, 2.5]:
         stage.show({"a": a})
-        quick = np.array(stage.pixels(1))[..., :3]
-    with book_style():
-        stage.figure.canvas.draw()
-    assert np.array_equal(quick, np.asarray(stage.figure.canvas.buffer_rgba())[..., :3])
+        assert stage.frame()["marks"] == Camera(stage.figure).frame()["marks"]
     assert fingerprint(stage.figure) == fingerprint(busy(a=2.5).figure)
     assert len(stage.panels[1].containers) == 1
 
@@ -108,3 +105,9 @@ def test_numbers_are_typeset():
 def test_the_readers_matplotlib_settings_are_left_alone():
     busy().stage.pixels(1)
     assert matplotlib.rcParams["axes.spines.top"]
+
+
+def test_a_dark_style_changes_nothing():
+    with matplotlib.style.context("dark_background"):
+        dark = busy().stage.frame()
+    assert dark == busy().stage.frame()

@@ -4,16 +4,20 @@ python tools/build.py                              everything
 python tools/build.py figure_2_3 chapters/02*      only these figures and notebooks
 python tools/build.py explorer.gif                 only the README's animation
 
-A notebook in a folder named solutions is a sheet. Its blank copy goes to the folder exercises.
+A notebook in a folder named solutions is a sheet. Its blank copy goes to the folder exercises,
+with the files that it imports or names.
 """
 
 import argparse
+import shutil
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import nbformat
 from animation import ANIMATION, build_animation
+from companions import needed_by
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 from sheets import SheetError, blank_copy, label
 
 from pattern_lib.figures._engine.gallery import gallery
@@ -58,8 +62,16 @@ def build_sheet(solutions: nbformat.NotebookNode, path: Path) -> None:
     run_and_save(solutions, path)
     exercises = path.parent.with_name("exercises")
     exercises.mkdir(exist_ok=True)
-    for module in path.parent.glob("*.py"):  # an instructor's own exercises
-        (exercises / module.name).write_bytes(module.read_bytes())
+    handed_out = needed_by(blank.cells, path.parent)
+    for file in handed_out:
+        copy = exercises / file.relative_to(path.parent)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
+        print("handing out", copy.relative_to(exercises.parent))
+    for file in needed_by(solutions.cells, path.parent) - handed_out:
+        if (copy := exercises / file.relative_to(path.parent)).exists():
+            print(f"students do not need {copy} for {path.name}: is it meant for them?")
+    nbformat.write(blank, exercises / path.name)  # its score table looks at the saved file
     run_and_save(blank, exercises / path.name)
 
 
@@ -98,6 +110,8 @@ def main() -> None:
                 print("built", next(builds))
             except SheetError as error:
                 parser.error(f"{target}: {error}")
+            except CellExecutionError as error:
+                parser.exit(1, f"{target}: {error}")
 
 
 if __name__ == "__main__":

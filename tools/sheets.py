@@ -8,15 +8,18 @@ import copy
 import re
 import textwrap
 from dataclasses import dataclass, field
-from functools import partial
 
+from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode, from_dict
+
+from pattern_lib.homework.progress import WRITE_HERE
 
 HEADING = re.compile(r"#+ Exercise (\w+\.\w+)")
 POINTS = re.compile(r"^\*(\d+(?:\.\d+)?) points?\b", re.MULTILINE)
 SOLUTION, HIDDEN_TESTS, EXPLANATION = "SOLUTION", "HIDDEN TESTS", "MARK SCHEME"
 MARKER = re.compile(f"(BEGIN|END) ({SOLUTION}|{HIDDEN_TESTS}|{EXPLANATION})")
-WRITE_HERE = "*Double-click this cell, and write your answer in place of this line.*"
+STUB = "pass  # in place of a solution"
+NEEDS_NBGRADER = 'sheets and marking need nbgrader: python -m pip install -e ".[marking]"'
 
 
 class SheetError(ValueError):
@@ -95,38 +98,72 @@ def _label(cell: NotebookNode, name: str, **role: float) -> None:
 
 def blank_copy(solutions: NotebookNode) -> NotebookNode:
     """The students' copy of a labelled sheet: no answers, explanations, hidden tests or outputs."""
-    sheet = copy.deepcopy(solutions)
-    for question in questions(sheet):
-        answer, test = question.answer, question.test
-        answer.source = _region(SOLUTION).sub(partial(_stub, question), answer.source)
-        answer.pop("attachments", None)
+    sheet = _cleared(solutions)
+    cells = {cell.id: cell for cell in sheet.cells}
+    for question in questions(solutions):
+        answer = cells[question.answer.id]
         answer.metadata.deletable = False
-        if test is not None:
-            visible = _region(HIDDEN_TESTS).sub("", test.source).strip()
-            test.source = visible or "# Your answer is tested when the sheet is marked."
+        if answer.cell_type == "code":
+            answer.source = _with_stubs(answer.source, question)
+            answer.metadata.tags = ["raises-exception"]  # so Run All goes on past unfinished work
+        if question.test is not None:
+            test = cells[question.test.id]
+            test.source = test.source.strip() or "# Your answer is tested when the sheet is marked."
             test.metadata.update(deletable=False, editable=False)
     for cell in sheet.cells:
-        cell.source = _region(EXPLANATION).sub("", cell.source).strip()
-        if stray := MARKER.search(cell.source):
-            raise SheetError(f"{stray[0]} has no partner in the cell {cell.id}")
-        if cell.cell_type == "code":
-            cell.update(outputs=[], execution_count=None)
+        cell.source = cell.source.strip()
+        pictures = cell.pop("attachments", {})
+        if shown := {
+            name: x for name, x in pictures.items() if f"attachment:{name}" in cell.source
+        }:
+            cell.attachments = shown
     sheet.cells = [cell for cell in sheet.cells if cell.source]
     return sheet
 
 
-def _region(name: str) -> re.Pattern[str]:
-    return re.compile(rf"^( *).*BEGIN {name}.*\n((?:.*\n)*?).*END {name}.*$", re.MULTILINE)
+def _cleared(solutions: NotebookNode) -> NotebookNode:
+    """The sheet after nbgrader's own steps, with STUB for each solution in code."""
+    try:
+        from nbgrader import preprocessors as steps
+    except ImportError as error:
+        raise SheetError(NEEDS_NBGRADER) from error
+
+    for cell in solutions.cells:  # nbgrader passes over an END whose BEGIN is mistyped
+        markers = MARKER.findall(cell.source)
+        if markers != [(end, region) for _, region in markers[::2] for end in ("BEGIN", "END")]:
+            raise SheetError(f"a BEGIN or END line has no partner in the cell {cell.id}")
+    sheet = copy.deepcopy(solutions)
+    for step in (
+        steps.ClearOutput(),
+        steps.ClearSolutions(code_stub={"python": STUB}, text_stub=WRITE_HERE),
+        steps.ClearHiddenTests(),
+        steps.ClearMarkScheme(check_attachment_leakage=False),
+    ):
+        step.preprocess(sheet, {})
+    return sheet
 
 
-def _stub(question: Question, region: re.Match[str]) -> str:
-    """What stands in for a solution. It runs without an error, and `check` knows it for a blank."""
-    indent, solution = region.groups()
-    if question.answer.cell_type == "markdown":
-        return WRITE_HERE
-    if indent:
-        return textwrap.indent("# Your code here\nreturn ...", indent)
-    names = [node for node in ast.walk(ast.parse(solution)) if isinstance(node, ast.Name)]
-    assigned = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+def _with_stubs(source: str, question: Question) -> str:
+    """Stubs that run without an error, and that `check` knows for blanks."""
+    assigned = names_assigned(question.answer.source) - names_assigned(source)
     asked = dict.fromkeys(re.findall(r"`(\w+)`", question.cells[0].source))
-    return "\n".join(f"{name} = ..." for name in asked if name in assigned) or "# Your code here"
+    values = "\n".join(f"{name} = ..." for name in asked if name in assigned)
+
+    def stub(line: re.Match[str]) -> str:
+        body = textwrap.indent("# Your code here\nreturn ...", line[1])
+        return body if line[1] else values or "# Your code here"
+
+    return re.sub(rf"^([ \t]*){STUB}$", stub, source, flags=re.MULTILINE)
+
+
+def parsed(source: str) -> ast.Module:
+    """A cell's code, with IPython's magics as calls. Code that does not parse counts as none."""
+    try:
+        return ast.parse(TransformerManager().transform_cell(source))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return ast.Module([], [])
+
+
+def names_assigned(source: str) -> set[str]:
+    names = (node for node in ast.walk(parsed(source)) if isinstance(node, ast.Name))
+    return {name.id for name in names if isinstance(name.ctx, ast.Store)}

@@ -24,9 +24,16 @@ class Alike:
     def same(self, actual: Any, expected: Any, inputs: tuple[Any, ...], tolerance: float) -> bool:
         with np.errstate(all="ignore"):
             try:
+                actual = _as_vector(actual, expected)
                 return _close(self.key(actual, *inputs), self.key(expected, *inputs), tolerance)
             except Exception:  # an answer can be anything, and one that won't compare is wrong
                 return False
+
+
+def _as_vector(actual: Any, expected: Any) -> Any:
+    """The book writes a vector as a column, so a column will do for one."""
+    is_vector = isinstance(expected, np.ndarray) and expected.ndim == 1
+    return np.ravel(actual) if is_vector and np.shape(actual) == (len(expected), 1) else actual
 
 
 def _close(actual: Any, expected: Any, tolerance: float) -> bool:
@@ -38,7 +45,7 @@ def _close(actual: Any, expected: Any, tolerance: float) -> bool:
         return set(actual) == expected
     if isinstance(expected, list | tuple):
         return all(_close(a, e, tolerance) for a, e in zip(actual, expected, strict=True))
-    a, e = np.asarray(actual, dtype=complex), np.asarray(expected, dtype=complex)
+    a, e = np.asarray(_as_vector(actual, expected), complex), np.asarray(expected, complex)
     fits = a.shape == e.shape or a.size == e.size == 1
     return fits and np.allclose(a, e, rtol=1e-6, atol=tolerance, equal_nan=True)
 
@@ -67,7 +74,7 @@ def wrong_form(actual: Any, expected: Any) -> str:
     if isinstance(actual, str) != isinstance(expected, str):
         return f"The answer should {'' if isinstance(expected, str) else 'not '}be text in quotes."
     try:
-        has, needs = np.shape(actual), np.shape(expected)
+        has, needs = np.shape(_as_vector(actual, expected)), np.shape(expected)
     except ValueError:  # parts of different sizes
         return ""
     if has == needs or isinstance(expected, set):

@@ -1,30 +1,42 @@
-"""Runs a function on one case, and notes what it returned, raised and called."""
+"""Runs a function on one case, and notes what it returned, raised, printed and changed."""
 
-import copy
+import dis
+import io
 import linecache
 import sys
 import traceback
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from time import perf_counter
 from types import FrameType
 from typing import Any
 
 import numpy as np
 
+from .cases import Case, inputs_of
 from .comparing import LONGEST_TEXT
 
-Case = tuple[Any, ...]
+Function = Callable[..., Any]
+PATIENCE = 5.0  # seconds for one case
+LONGEST_LINE = 0.05  # the most that one line is charged, so that a slow import is forgiven
+JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])  # `while True: pass` starts no new line
+
+
+class EndlessLoop(BaseException):
+    """Not an Exception, so that the student's own `except Exception` lets it through."""
 
 
 @dataclass
 class Trial:
     value: Any = None
     error: BaseException | None = None
-    called: set[str] = field(default_factory=set)  # as in "numpy.cov"
+    printed: str = ""
+    changed: tuple[int, ...] = ()  # the places of the arguments that it wrote over
 
     @property
-    def blank(self) -> bool:
+    def unfinished(self) -> bool:
         return self.value is ... or isinstance(self.error, NotImplementedError)
 
     @property
@@ -35,37 +47,52 @@ class Trial:
         return isinstance(self.error, ArithmeticError)
 
 
-def inputs_of(case: Case) -> Case:
-    """Fresh copies, so that no function can change a case. Lists become arrays."""
-    return tuple(np.array(x) if isinstance(x, list) else copy.deepcopy(x) for x in case)
+def run(function: Function, case: Case, patience: float | None = None) -> Trial:
+    patience = patience or PATIENCE
+    trial, inputs, printed = Trial(), inputs_of(case), io.StringIO()
+    spent, last = 0.0, perf_counter()
 
-
-def run(function: Callable[..., Any], case: Case) -> Trial:
-    trial, inputs = Trial(), inputs_of(case)
-
-    def note_call(frame: FrameType, event: str, _: object) -> None:
+    def time_line(frame: FrameType, event: str, _: object) -> Any:
+        nonlocal spent, last
         if event == "call":
-            package = frame.f_globals.get("__name__", "").partition(".")[0]
-            trial.called.add(f"{package}.{frame.f_code.co_qualname}")
+            frame.f_trace_opcodes = JUMP_TO_ITSELF in frame.f_code.co_code
+            return None if _in_a_library(frame) else time_line
+        now = perf_counter()
+        spent, last = spent + min(now - last, LONGEST_LINE), now
+        if spent > patience:
+            raise EndlessLoop(f"stopped after {patience:g} seconds")
+        return time_line
 
-    profiler = sys.getprofile()
-    with warnings.catch_warnings(action="ignore"):
-        sys.setprofile(note_call)
+    tracer = sys.gettrace()
+    with (
+        warnings.catch_warnings(action="ignore"),
+        redirect_stdout(printed),
+        redirect_stderr(printed),
+    ):
+        sys.settrace(time_line)
         try:
             trial.value = function(*inputs)
-        except (Exception, SystemExit) as error:
+        except (Exception, SystemExit, EndlessLoop) as error:
             trial.error = error
         finally:
-            sys.setprofile(profiler)
+            sys.settrace(tracer)
+    trial.printed = printed.getvalue()[:LONGEST_TEXT].strip()
+    arrays = ((i, x) for i, x in enumerate(inputs) if isinstance(x, np.ndarray))
+    trial.changed = tuple(i for i, x in arrays if x.tobytes() != np.asarray(case[i]).tobytes())
     return trial
 
 
-def own_line(error: BaseException, function: Callable[..., Any]) -> str:
+def _in_a_library(frame: FrameType) -> bool:
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    return package in sys.stdlib_module_names or "-packages" in frame.f_code.co_filename
+
+
+def own_line(error: BaseException, function: Function) -> str:
     """The last line of the student's own that ran before the error, however deep that arose."""
     own = getattr(function, "__globals__", None)
     for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
         if frame.f_globals is own:
-            text = linecache.getline(frame.f_code.co_filename, number).strip()
+            text = linecache.getline(frame.f_code.co_filename, number or 0).strip()
             return f"line {number}, in {frame.f_code.co_name}: {text}"
     return "the call itself: keep the parameters that the exercise gives"
 

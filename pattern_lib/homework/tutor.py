@@ -8,28 +8,45 @@ from dataclasses import replace
 
 from IPython.display import display
 
-from .exercises import Exercise, FunctionExercise, State
+from .cases import Case, drawn
+from .exercises import Exercise, State, Variables, Verdict
+from .functions import FunctionExercise
+from .progress import is_written, recall, remember
 from .register import exercises_beside, exercises_on
-from .trials import Case
 
+HIDDEN_DRAWS = 20
 # Only the bar is coloured. The text takes the theme's colour, so it suits light and dark alike.
 GREEN, ORANGE, GREY = "#009e73", "#d55e00", "#888888"
 SIGNS = {State.RIGHT: ("✓", GREEN), State.WRONG: ("✗", ORANGE)}
+WRITTEN = {
+    True: f"written, and {State.BY_HAND}",
+    False: "blank in the saved notebook: write your answer, and save",
+    None: State.BY_HAND,
+}
 
-_states: dict[str, State] = {}
 _hints_given: Counter[str] = Counter()
+
+
+class NotRightError(AssertionError):
+    def __init__(self, name: str, verdict: Verdict) -> None:
+        super().__init__("\n".join([f"Exercise {name}: {verdict.state}.", *verdict.lines]))
+        self.share = verdict.share
 
 
 def check(name: str) -> None:
     """Say whether the notebook's answer to an exercise is right and, if not, what went wrong."""
     if exercise := _find(name):
+        remember(exercise.name, Verdict(State.WRONG))  # in case the student has to interrupt
         verdict = exercise.judge(sys._getframe(1).f_globals)
-        _states[exercise.name] = verdict.state
+        remember(exercise.name, verdict)
         sign, colour = SIGNS.get(verdict.state, ("○", GREY))
         lines = list(verdict.lines)
         if verdict.state is State.WRONG and exercise.hints:
             lines.append(f'For a hint, run hint("{name}") in a new cell.')
-        _say(f"{sign} Exercise {name}: {verdict.state}.", lines, colour)
+        state = (
+            WRITTEN[is_written(exercise.name)] if verdict.state is State.BY_HAND else verdict.state
+        )
+        _say(f"{sign} Exercise {name}: {state}.", lines, colour)
 
 
 def hint(name: str) -> None:
@@ -44,30 +61,48 @@ def hint(name: str) -> None:
 
 
 def score_table(sheet: int | str) -> None:
-    """Show the points of each exercise on a sheet, as of its latest check."""
+    """Show the points of each exercise on a sheet."""
+    answers = sys._getframe(1).f_globals
     lines, earned, possible = [], 0.0, 0.0
     for name, exercise in exercises_on(sheet).items():
         if type(exercise) is Exercise:
-            lines.append(f"{name:6}  ? / {exercise.points:<3g} {State.BY_HAND}")
+            lines.append(f"{name:5}   ? / {exercise.points:<3g} {WRITTEN[is_written(name)]}")
             continue
-        points = exercise.points if _states.get(name) is State.RIGHT else 0
+        share, state = _standing(exercise, answers)
+        points = round(share * exercise.points, 2)
         earned, possible = earned + points, possible + exercise.points
-        state = _states.get(name, "not checked yet")
-        lines.append(f"{name:6}{points:3g} / {exercise.points:<3g} {state}")
+        lines.append(f"{name:5}{points:4g} / {exercise.points:<3g} {state}")
     title = f"Sheet {sheet}: {earned:g} of the {possible:g} points that can be checked here."
     _say(title, lines, GREEN if earned == possible > 0 else GREY)
 
 
-def mark(name: str, *hidden_cases: Case) -> None:
-    """A hidden test: raise an error unless the answer is right, on these further cases too."""
+def _standing(exercise: Exercise, answers: Variables) -> tuple[float, str]:
+    """An answer is judged as it is now. One that a restart has wiped keeps its last verdict."""
+    last = recall(exercise.name)
+    if all(name in answers for name in exercise.names(answers)) or not last:
+        now = exercise.judge(answers, explain=False)
+        lost = last and now.share < last.share
+        return now.share, now.state + ": it has changed since its check" * bool(lost)
+    return last.share, last.state + ", when last checked" * (last.state is not State.BLANK)
+
+
+def mark(name: str, *hidden_cases: Case, partly: bool = False) -> float | None:
+    """A hidden test: raise an error unless the answer is right, on further cases too.
+
+    With `partly`, return the points instead, which is how nbgrader takes partial credit.
+    """
     exercise = exercises_beside(name)[name]
-    if hidden_cases:
-        if not isinstance(exercise, FunctionExercise):
-            raise TypeError(f"exercise {name} asks for no function, so it takes no cases")
-        exercise = replace(exercise, cases=[*exercise.cases, *hidden_cases])
-    verdict = exercise.judge(sys._getframe(1).f_globals)
+    if isinstance(exercise, FunctionExercise):
+        further = drawn(exercise.draw, f"hidden {name}", HIDDEN_DRAWS) if exercise.draw else []
+        exercise = replace(exercise, examples=[*exercise.examples, *hidden_cases, *further])
+    elif hidden_cases:
+        raise TypeError(f"exercise {name} asks for no function, so it takes no cases")
+    verdict = exercise.judge(sys._getframe(1).f_globals, explain=False)
+    if partly:
+        return round(verdict.share * exercise.points, 2)
     if verdict.state is not State.RIGHT:
-        raise AssertionError("\n".join([f"Exercise {name}: {verdict.state}.", *verdict.lines]))
+        raise NotRightError(name, verdict)
+    return None
 
 
 def _find(name: object) -> Exercise | None:

@@ -2,16 +2,30 @@
 
 import re
 import runpy
-from functools import cache
+from functools import cache, partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pytest
-from sheets import HIDDEN_TESTS, MARKER, SOLUTION, blank_copy, holds, label, questions
+from sheets import (
+    HIDDEN_TESTS,
+    MARKER,
+    NEEDS_NBGRADER,
+    SOLUTION,
+    blank_copy,
+    holds,
+    label,
+    questions,
+)
 
-from pattern_lib.homework.exercises import Exercise, FunctionExercise, State, ValuesExercise
+from pattern_lib.homework import tutor
+from pattern_lib.homework.cases import drawn, inputs_of
+from pattern_lib.homework.exercises import Exercise, State, ValuesExercise
+from pattern_lib.homework.functions import FunctionExercise
 from pattern_lib.homework.register import exercises_on
-from pattern_lib.homework.trials import inputs_of
+from pattern_lib.homework.trials import run
 
 HERE = Path(__file__).parent
 CHAPTERS = HERE.parents[1] / "chapters"
@@ -40,23 +54,20 @@ def further_answers(sheet):
     return runpy.run_path(HERE / "answers" / f"sheet_{sheet:02}.py")
 
 
-def judge(exercise, function):
-    return exercise.judge({exercise.reference.__name__: function})
+def judge(exercise, function, explain=True):
+    return exercise.judge({exercise.reference.__name__: function}, explain)
 
 
-def run_test_cell(exercise, variables):
-    """Run an exercise's hidden tests, as marking does."""
-    found = questions(read("solutions", sheet_of(exercise)))
-    [question] = [question for question in found if question.name == exercise.name]
-    exec(question.test.source, solved(sheet_of(exercise)) | variables)
+def run_hidden_tests(exercise, variables):
+    exec(f"mark({exercise.name!r})", {"mark": tutor.mark} | variables)
 
 
 @cache
 def solved(sheet):
-    """The variables of a solved sheet. nbval runs the cells that only display something."""
+    """The variables of a solved sheet. nbval runs the other cells."""
     variables = {}
     for cell in read("solutions", sheet).cells:
-        if cell.cell_type == "code" and not cell.source.startswith("explore("):
+        if cell.id == "given-1" or (cell.cell_type == "code" and holds(cell, SOLUTION)):
             exec(cell.source, variables)
     return variables
 
@@ -73,6 +84,7 @@ def test_the_sheet_and_its_module_agree_on_exercises_and_points(sheet):
         assert "**Solution" in "".join(cell.source for cell in question.cells)
 
 
+@pytest.mark.skipif(not find_spec("nbgrader"), reason=NEEDS_NBGRADER)
 @each_sheet
 def test_the_saved_sheets_are_not_stale(sheet):
     def content(notebook):
@@ -105,7 +117,9 @@ def test_the_blank_sheet_says_not_attempted_and_ends_with_the_score(sheet):
     said = [output.get("data", {}).get("text/plain") for output in outputs]
     for name, exercise in exercises_on(sheet).items():
         assert type(exercise) is Exercise or f"○ Exercise {name}: not attempted yet." in said
-    assert cells[-1].source == f"score_table({sheet})"
+    assert f"`{FILES[sheet]}`" in cells[-2].source and "hand in" in cells[-2].source
+    assert cells[-1].source.endswith(f"score_table({sheet})")
+    assert said[-1].count("blank in the saved notebook") == 1
     assert said[-1].startswith(f"Sheet {sheet}: 0 of")
 
 
@@ -122,49 +136,52 @@ def test_there_are_hints(exercise):
 
 
 @each(ValuesExercise)
-def test_each_wrong_value_gets_its_own_diagnosis_and_no_points(exercise):
-    right = {name: value.right for name, value in exercise.values.items()}
+def test_each_wrong_value_gets_its_own_diagnosis_and_loses_its_share(exercise):
+    right = {name: value.right for name, value in exercise.values().items()}
     assert exercise.judge(right).state is State.RIGHT
-    assert any(value.mistakes for value in exercise.values.values())
-    for name, value in exercise.values.items():
+    assert any(value.mistakes for value in exercise.values().values())
+    for name, value in exercise.values().items():
         for diagnosis, wrong in value.mistakes.items():
-            assert f"  Likely cause: {diagnosis}" in exercise.judge(right | {name: wrong}).lines
+            verdict = exercise.judge(right | {name: wrong})
+            assert f"  Likely cause: {diagnosis}" in verdict.lines
+            assert verdict.share == (len(right) - 1) / len(right)
             with pytest.raises(AssertionError, match=State.WRONG):
-                run_test_cell(exercise, {name: wrong})
+                run_hidden_tests(exercise, {name: wrong})
 
 
 @each(FunctionExercise)
 def test_each_wrong_function_gets_its_own_diagnosis(exercise):
     assert exercise.mistakes
-    for diagnosis, mistake in exercise.mistakes.items():
-        assert f"Likely cause: {diagnosis}" in judge(exercise, mistake).lines
+    for diagnosis in exercise.mistakes:
+        assert f"Likely cause: {diagnosis}" in judge(exercise, exercise.making(diagnosis)).lines
 
 
 @each(FunctionExercise)
-def test_no_constant_passes(exercise):
-    for case in exercise.cases:
-        constant = exercise.reference(*inputs_of(case))
-        assert judge(exercise, lambda *_, constant=constant: constant).state is State.WRONG
-
-
-@each(FunctionExercise)
-def test_an_answer_written_differently_gets_the_points(exercise):
+def test_an_answer_written_differently_is_right_on_any_draw(exercise):
     different = further_answers(sheet_of(exercise))["DIFFERENT"][exercise.name]
-    run_test_cell(exercise, {exercise.reference.__name__: different})
+    run_hidden_tests(exercise, {exercise.reference.__name__: different})
+    for case in drawn(exercise.draw, "another seed", 20):
+        expected = exercise.reference(*inputs_of(case))
+        assert exercise.alike.same(run(different, case).value, expected, case, exercise.tolerance)
 
 
 @each(FunctionExercise)
 def test_borrowing_the_library_function_does_not_pass(exercise):
     borrowed = further_answers(sheet_of(exercise))["BORROWED"].get(exercise.name)
-    assert bool(borrowed) == bool(exercise.forbidden)
     for _ in range(2 if borrowed else 0):  # compiled code takes another path the second time
         assert "did the work" in "".join(judge(exercise, borrowed).lines)
+    reference = exercise.reference
+    for route in reference, partial(reference), lambda *inputs: reference(*inputs):
+        assert "own answer did the work" in "".join(judge(exercise, route).lines)
 
 
 @each(FunctionExercise)
 def test_learning_the_visible_cases_by_heart_gets_no_points(exercise):
-    known = {repr(inputs_of(c)): exercise.reference(*inputs_of(c)) for c in exercise.cases}
-    variables = {exercise.reference.__name__: lambda *inputs: known[repr(inputs)]}
+    def key(inputs):
+        return repr([np.asarray(x).tolist() for x in inputs])
+
+    known = {key(case): expected for case, expected in exercise.cases}
+    variables = {exercise.reference.__name__: lambda *inputs: known[key(inputs)]}
     assert exercise.judge(variables).state is State.RIGHT
     with pytest.raises(AssertionError, match="KeyError"):
-        run_test_cell(exercise, variables)
+        run_hidden_tests(exercise, variables)

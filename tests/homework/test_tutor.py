@@ -5,28 +5,44 @@ import math
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
+from types import SimpleNamespace
 
+import nbformat
 import numpy as np
 import pytest
 
 from pattern_lib import homework
-from pattern_lib.homework import ANY_MULTIPLE, EITHER_SIGN, POSITIVE_MULTIPLE, register, tutor
+from pattern_lib.homework import (
+    ANY_MULTIPLE,
+    EITHER_SIGN,
+    POSITIVE_MULTIPLE,
+    progress,
+    register,
+    trials,
+    tutor,
+)
 from pattern_lib.homework.comparing import EQUAL
 
 
 @pytest.fixture
-def run(monkeypatch):
+def run(monkeypatch, tmp_path):
     """Runs a cell, and returns the last thing that it displayed."""
     shown, variables = [], {"np": np, "math": math, **vars(homework), "__name__": "__main__"}
     monkeypatch.setattr(tutor, "display", lambda data, raw: shown.append(data))
-    monkeypatch.setattr(tutor, "_states", {})
+    shell = SimpleNamespace(profile_dir=SimpleNamespace(location=tmp_path))
+    monkeypatch.setattr(progress, "get_ipython", lambda: shell)
+    monkeypatch.setattr(trials, "PATIENCE", 0.2)
+    monkeypatch.delenv("JPY_SESSION_NAME", raising=False)
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(tutor, "_hints_given", Counter())
     monkeypatch.setitem(register._sheets, "1", dict(register.exercises_on(1)))
     monkeypatch.setitem(register._sheets, "A", {})
 
     def run(cell, kind="text/plain"):
-        monkeypatch.setitem(linecache.cache, "cell", (0, None, cell.splitlines(True), "cell"))
-        exec(compile(cell, "cell", "exec"), variables)
+        file = f"cell {hash(cell)}"
+        monkeypatch.setitem(linecache.cache, file, (0, None, cell.splitlines(True), file))
+        exec(compile(cell, file, "exec"), variables)
         return shown[-1][kind] if shown else None
 
     return run
@@ -42,10 +58,10 @@ RIGHT = classify("return np.where(X @ w + w0 >= 0, 0, 1)")
 def test_a_wrong_function_is_shown_its_input_both_values_and_the_cause(run):
     assert run(classify("return np.where(X @ w + w0 > 0, 0, 1)")).splitlines() == [
         "✗ Exercise 1.2: not right yet.",
-        "for      X = [[1, 1], [0, 1], [2, 5]], w = [1, 1], w0 = -2",
-        "expected [0, 1, 0]",
-        "but got  [1, 1, 0]",
-        "Likely cause: > in place of ≥: a sample with d(x) = 0 belongs to ω₁.",
+        "for      X = [[-1]], w = [4], w0 = 4",
+        "expected [0]",
+        "but got  [1]",
+        "Likely cause: A sample on the boundary goes to the wrong class.",
         'For a hint, run hint("1.2") in a new cell.',
     ]
 
@@ -65,12 +81,15 @@ def test_an_error_inside_numpy_is_reported_at_the_students_line(run):
         (classify("raise NotImplementedError"), "not attempted yet"),
         (classify("raise SystemExit(1)"), "SystemExit"),
         (classify("return classify(X, w, w0)"), "RecursionError"),
-        (classify("X @ w"), "without `return`"),
+        (classify("print(X @ w)"), "It needs `return`"),
+        (classify("print(X @ w + w0 < 0)", "return ..."), "to print it is not enough"),
+        (classify("print('here')", "return 5"), "printed  here"),
+        (classify("return ..."), "not attempted yet"),
         (classify("return [1, 0]"), "same answer whatever its input"),
-        (classify("return (X @ w + w0 < 0)[:, None]"), "shape (2,), but yours is of shape (2, 1)"),
-        (classify("return [[1], [len(X), 2]]"), "but got  [[1], [2, 2]]"),
+        (classify("return [X @ w + w0 < 0] * 2"), "shape (1,), but yours is of shape (2, 1)"),
+        (classify("return [[1], [len(X), 2]]"), "but got  [[1], [1, 2]]"),
         (classify("return iter(X)"), "but got  <iterator>"),
-        (classify("return np.log(X @ w * 0 - 1)"), "but got  [nan, nan]"),
+        (classify("return np.log(X @ w * 0 - 1)"), "but got  [nan]"),
         ("d_of_z = '-65 or so'\ncheck('1.1')", "should not be text"),
         ("d_of_z = -65\ncheck('1.1')", "✓ d_of_z\n○ normal has no value yet."),
         ("swapped = 3\ncheck('1.4')", "yours is a single value"),
@@ -84,7 +103,7 @@ def test_whatever_the_answer_check_explains_and_does_not_raise(run, cell, expect
 
 
 def test_a_function_cannot_change_the_cases(run):
-    assert "X = [[0, 0], [3, 3]]" in run(classify("X[:] = 7", "return X"))
+    assert "X = [[77]]" not in run(classify("X[:] = 77", "return X"))
     assert run(RIGHT) == "✓ Exercise 1.2: correct."
 
 
@@ -104,13 +123,88 @@ def test_hints_come_one_at_a_time(run):
     assert "np.where" in second and "no more" in second and third == second
 
 
-def test_the_score_follows_the_latest_check(run):
-    run(RIGHT)
+def test_writing_over_an_argument_is_pointed_out(run):
+    said = run(classify("X *= w", "return X.sum(axis=1) + w0 < 0"))
+    assert said.startswith("✓") and "writes over its caller's X." in said
+
+
+def test_a_vector_may_be_a_column(run):
+    cell = "halfway = lambda a, b: np.vstack([(b @ b - a @ a) / 2, *(a - b)])\ncheck('1.5')"
+    assert run(cell) == "✓ Exercise 1.5: correct."
+
+
+def test_the_score_counts_each_value_and_follows_the_answers_as_they_are(run):
+    run(RIGHT + "\nd_of_z = -65")
     lines = run("score_table(1)").splitlines()
-    assert lines[0].startswith("Sheet 1: 2 of the 16 points")
-    assert lines[1:3] == ["1.1     0 / 2   not checked yet", "1.2     2 / 2   correct"]
-    run(classify("return 0"))
+    assert lines[0].startswith("Sheet 1: 2.5 of the 16 points")
+    assert lines[1:3] == ["1.1   0.5 / 2   not right yet", "1.2     2 / 2   correct"]
+    said = run("classify = lambda X, w, w0: 0\nscore_table(1)")
+    assert said.startswith("Sheet 1: 0.5 of") and "changed since its check" in said
+
+
+def test_the_score_outlasts_a_restart_but_is_not_another_notebooks(run, monkeypatch):
+    run(RIGHT)
+    assert "2 / 2   correct, when last checked" in run("del classify\nscore_table(1)")
+    monkeypatch.setenv("JPY_SESSION_NAME", "a copy.ipynb")
     assert run("score_table(1)").startswith("Sheet 1: 0 of")
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        ["while True: pass"],
+        ["while True:", "    try: print(X @ w)", "    except Exception: pass"],
+        ["import time", "while True: time.sleep(0.01)"],
+    ],
+)
+def test_an_endless_loop_is_stopped_and_is_not_correct(run, loop):
+    run(RIGHT)
+    assert "A loop never ends" in run(classify(*loop))
+    assert run("score_table(1)").startswith("Sheet 1: 0 of")
+
+
+def test_an_interrupted_check_is_not_remembered_as_correct(run):
+    run(RIGHT)
+    with pytest.raises(KeyboardInterrupt):
+        run(classify("raise KeyboardInterrupt"))
+    assert run("del classify\nscore_table(1)").startswith("Sheet 1: 0 of")
+
+
+@pytest.mark.parametrize("below", [False, True])
+def test_the_table_says_whether_the_written_answer_is_blank(run, below):
+    blank = Path(__file__).parents[2] / "chapters/exercises/01_decision_regions.ipynb"
+    sheet = nbformat.read(blank, as_version=4)
+    nbformat.write(sheet, "mine.ipynb")
+    assert "? / 4   blank in the saved notebook" in run("score_table(1)")
+    if below:
+        sheet.cells.insert(-2, nbformat.v4.new_markdown_cell("By convexity."))
+    else:
+        sheet.cells[-3].source = "By convexity."
+    nbformat.write(sheet, "mine.ipynb")
+    assert "? / 4   written" in run("score_table(1)")
+
+
+def test_a_new_helper_of_the_library_is_forbidden_with_the_rest(run):
+    helper = "exec('def f(d): return d < 0', new := {'__name__': 'pattern_lib.new'})\n"
+    assert "but f did the work" in run(helper + classify("return new['f'](X @ w + w0)"))
+    own = classify("from pattern_lib import augment", "return augment(X) @ [w0, *w] < 0")
+    assert run(own).startswith("✓")
+
+
+@pytest.mark.parametrize(
+    ("call", "target", "name"),
+    [
+        ("np.linalg.norm([3, 4])", "numpy.linalg.norm", "norm"),
+        ("np.cov([3, 4])", "numpy.cov", "cov"),
+        ("math.hypot(3, 4)", "math", "hypot"),
+        ("sorted([3, 4])", "builtins.sorted", "sorted"),
+        ("__import__('pattern_lib').Hyperplane([3, 4], 0)", "pattern_lib", "Hyperplane"),
+    ],
+)
+def test_a_hidden_test_can_forbid_calls(run, call, target, name):
+    run(f"with forbid({target!r}):\n    np.sum([3, 4])")
+    with pytest.raises(AssertionError, match=f"calls {name},"):
+        run(f"with forbid({target!r}):\n    {call}")
 
 
 def test_an_instructors_variant_replaces_the_books_exercise(run):

@@ -1,158 +1,145 @@
 """Sheet 1: decision regions and functions."""
 
 import numpy as np
-from numpy.linalg import norm
 
 from ..._engine.checks import FloatArray, IntArray
-from ...linear.hyperplane import Hyperplane
-from ...linear.thresholds import decide
-from .. import POSITIVE_MULTIPLE, Alike, Value, ask_function, ask_in_writing, ask_values
+from .. import POSITIVE_MULTIPLE, Alike, Dice, Value, ask_about, ask_function, ask_in_writing
+from ..cases import Case
+from . import ARROW_KEYS
 
-ask_values(
+NO_BIAS = "You left out the bias w₀."
+UNDIVIDED = "That is a value of d, and not yet a distance."
+
+
+@ask_about(
     "1.1",
     points=2,
-    d_of_z=Value(-65, {"You left out the bias w₀.": -91, "w₂ is negative: mind its sign.": 127}),
-    normal=Value(
-        [5 / 13, -12 / 13],
-        {
-            "This is w itself. Divide it by its length.": [5, -12],
-            "This points to the side d < 0. The normal points the way that w does.": [-0.38, 0.92],
-        },
-        tolerance=0.01,
-    ),
-    origin_distance=Value(
-        2,
-        {"w₀ is not divided by ‖w‖.": 26, "You divided by ‖w‖², not by ‖w‖.": 26 / 169},
-        tolerance=0.01,
-    ),
-    z_distance=Value(
-        5,
-        {"A distance is never negative.": -5, "|d(z)| is not divided by ‖w‖.": 65},
-        tolerance=0.01,
-    ),
+    numbers={"w": [5, -12], "w0": 26, "z": [1, 8]},
     hints=[
-        "Read off w = [5, −12]′ and w₀ = 26. The length ‖w‖ is a whole number.",
-        "‖w‖ = 13, and each of the three quantities in equation 2-2d is divided by it.",
+        "Read off w and w₀. The length ‖w‖ is a whole number.",
+        "Each of the three quantities in equation 2-2d is divided by ‖w‖.",
     ],
 )
+def line_by_hand(w: FloatArray, w0: float, z: FloatArray) -> dict[str, Value]:
+    d, length = w @ z + w0, np.linalg.norm(w)
+    normals = {"This is w itself.": w, "This points to the side d < 0.": -w / length}
+    origins = {UNDIVIDED: abs(w0), "You divided by ‖w‖².": abs(w0) / length**2}
+    signed = {"A distance is never negative.": -abs(d) / length, UNDIVIDED: abs(d)}
+    return {
+        "d_of_z": Value(d, {NO_BIAS: w @ z, "Mind the signs of the weights.": abs(w) @ z + w0}),
+        "normal": Value(w / length, normals, 0.01),
+        "origin_distance": Value(abs(w0) / length, origins, 0.01),
+        "z_distance": Value(abs(d) / length, signed, 0.01),
+    }
+
+
+def samples_and_hyperplane(dice: Dice) -> Case | None:
+    d = dice.count()
+    X, w = dice.numbers(dice.count(), d), dice.numbers(d)
+    return (X, w, dice.choice([dice.number(), float(-X[-1] @ w)])) if w.any() else None
 
 
 @ask_function(
     "1.2",
     points=2,
-    cases=[
-        ([[0.0, 0.0], [3.0, 3.0]], [1.0, 1.0], -2.0),
-        ([[1.0, 1.0], [0.0, 1.0], [2.0, 5.0]], [1.0, 1.0], -2.0),
-        ([[4.0], [-1.0]], [-2.0], 3.0),
-        ([[1.0, 0.0, 2.0]], [0.5, -1.0, -1.0], 1.25),
-    ],
+    draw=samples_and_hyperplane,
     mistakes={
-        "> in place of ≥: a sample with d(x) = 0 belongs to ω₁.": lambda X, w, w0: X @ w + w0 <= 0,
-        "The classes are swapped: the positive side is class 0.": lambda X, w, w0: X @ w + w0 >= 0,
-        "d(x) > 0 is True, or 1, on the side of class 0. Class 1 is where d(x) < 0.": (
-            lambda X, w, w0: X @ w + w0 > 0
-        ),
-        "You left out the bias w₀.": lambda X, w, w0: decide(X @ w),
-        "The bias is subtracted. It should be added.": lambda X, w, w0: decide(X @ w - w0),
-        "In code, classes count from 0.": lambda X, w, w0: decide(X @ w + w0) + 1,
+        "A sample on the boundary goes to the wrong class.": (">=", ">"),
+        "The classes are swapped.": ("0, 1)", "1, 0)"),
+        "The classes are swapped, but for samples on the boundary.": (">=", "<="),
+        NO_BIAS: (" + w0", ""),
+        "The bias has the wrong sign.": ("+ w0", "- w0"),
+        "In code, classes count from 0.": ("0, 1)", "1, 2)"),
     },
-    forbidden=["pattern_lib.Hyperplane", "pattern_lib.decide"],
+    forbidden=["pattern_lib"],
+    allowed=["pattern_lib.augment"],
     hints=[
         "X @ w holds w′x for every row of X.",
         "np.where(condition, a, b) is a where the condition holds, and b elsewhere.",
     ],
 )
 def classify(X: FloatArray, w: FloatArray, w0: float) -> IntArray:
-    return decide(Hyperplane(w, w0)(X))
+    return np.where(X @ w + w0 >= 0, 0, 1)
 
 
 @ask_function(
     "1.3",
     points=3,
-    cases=[
-        ([5.0, 2.5], [3.0, 4.0], -10.0),
-        ([0.0, 0.0], [3.0, 4.0], -10.0),
-        ([2.0, 1.0], [3.0, 4.0], -10.0),
-        ([7.0], [-2.0], 6.0),
-        ([1.0, -2.0, 0.5], [2.0, -1.0, 2.0], 4.0),
-    ],
+    cases=[([-3.0, 4.0], [0.01, 0.02], -0.5)],
+    draw=lambda dice: (case := samples_and_hyperplane(dice)) and (case[0][0], *case[1:]),
     mistakes={
-        "You step away from the hyperplane. The sign of the step is flipped.": (
-            lambda z, w, w0: z + (w @ z + w0) * w / (w @ w)
+        "You step away from the hyperplane.": ("z - t", "z + t"),
+        "The step is ‖w‖ times too long. Is d(z) a distance? Is w a unit normal?": (
+            ("w / length", "w")
         ),
-        "‖w‖ must divide twice: once to make d(z) a distance, and once to make w a unit normal.": (
-            lambda z, w, w0: z - (w @ z + w0) * w / norm(w)
+        "You dropped the sign of d(z), which says on which side z lies.": ("t * w", "abs(t) * w"),
+        "Only a part of d(z) is divided by ‖w‖.": ("(w @ z + w0) / length", "w @ z / length + w0"),
+        "The step is ‖w‖² times too long. Is d(z) a distance?": (
+            " / length",
+            "",
         ),
-        "You dropped the sign of d(z). From the negative side, the step goes along +n.": (
-            lambda z, w, w0: z - abs(w @ z + w0) * w / (w @ w)
-        ),
-        "w₀ is not divided by ‖w‖. All of d(z) must be.": (
-            lambda z, w, w0: z - (w @ z / norm(w) + w0) * w / norm(w)
-        ),
-        "The step is not divided by ‖w‖²: d(z) is no distance, and w is no unit normal.": (
-            lambda z, w, w0: z - (w @ z + w0) * w
-        ),
-        "You left out the bias w₀.": lambda z, w, w0: z - (w @ z) * w / (w @ w),
-        "This is the step to the hyperplane. Add it to z, and return the point.": (
-            lambda z, w, w0: nearest_point(z, w, w0) - z
-        ),
+        NO_BIAS: (" + w0", ""),
+        "This is the step to the hyperplane, not the point that it reaches.": ("z - t", "-t"),
     },
-    forbidden=["pattern_lib.Hyperplane"],
+    forbidden=["pattern_lib"],
+    allowed=["pattern_lib.augment"],
     hints=[
         "Section 1.4 writes z = p + t n. You are asked for p.",
         "t = d(z) / ‖w‖, with its sign, and n = w / ‖w‖.",
     ],
 )
 def nearest_point(z: FloatArray, w: FloatArray, w0: float) -> FloatArray:
-    return Hyperplane(w, w0).project(z)
+    length = np.linalg.norm(w)
+    t = (w @ z + w0) / length
+    return z - t * w / length
 
 
-ONE_STEP_TOO_FAR = "That shift already makes an error. Go back one step."
-ONE_STEP_SHORT = "That shift makes no errors, but the slider can go one step further."
-ask_values(
+@ask_about(
     "1.4",
     points=2,
-    lowest_shift=Value(-0.95, {ONE_STEP_TOO_FAR: -1.0, ONE_STEP_SHORT: -0.9}, tolerance=0.03),
-    highest_shift=Value(1.15, {ONE_STEP_TOO_FAR: 1.2, ONE_STEP_SHORT: 1.1}, tolerance=0.03),
-    swapped=Value(
-        (-155, -0.5),
-        {
-            "The shift is measured along n, which has turned round: the line has moved.": (
-                (-155, 0.5)
-            ),
-            "That is the line's mirror image. Turn it by 180° instead.": (-25, 0.5),
-        },
-        alike=Alike(lambda line: (line[0] % 360, line[1])),
-    ),
-    hints=[
-        "Click a slider, and the arrow keys move it one step at a time.",
-        "Note d(x) under the figure at 25° and 0.5. You want each of its weights negated.",
-    ],
+    numbers={"angle": 25, "shift": 0.5},
+    hints=[ARROW_KEYS, "Note d(x) under the figure. You want each of its weights negated."],
 )
+def room_to_move(angle: int, shift: float) -> dict[str, Value]:
+    from ...figures.decision_regions import line_through, two_classes
+
+    X, y = two_classes()
+    heights = line_through([5, 3.2], angle, 0)(X)
+    clear = [s for s in np.arange(-80, 81) / 20 if np.all((heights < s) == y)]
+
+    def end(last: float, step: float) -> Value:
+        near = {"That shift makes an error.": last + step, "There is more room.": last - step}
+        return Value(last, near, 0.02)
+
+    turned = {
+        "The shift is measured along n, which has turned round: the line has moved.": (
+            (angle - 180, shift)
+        ),
+        "That is the line's mirror image.": (-angle, shift),
+    }
+    same_angle = Alike(lambda line: (line[0] % 360, line[1]))
+    return {
+        "lowest_shift": end(clear[0], -0.05),
+        "highest_shift": end(clear[-1], 0.05),
+        "swapped": Value((angle - 180, -shift), turned, alike=same_angle),
+    }
+
+
+def two_points(dice: Dice) -> Case | None:
+    a, b = dice.numbers(2, dice.count())
+    return (a, b) if (a != b).any() else None
 
 
 @ask_function(
     "1.5",
     points=3,
-    cases=[
-        ([4.0, 0.0], [2.0, 0.0]),
-        ([1.0, 2.0], [3.0, 6.0]),
-        ([1.0, 1.0], [-1.0, -1.0]),
-        ([2.0], [7.0]),
-        ([0.0, 1.0, 5.0], [2.0, -3.0, 1.0]),
-    ],
+    draw=two_points,
     alike=POSITIVE_MULTIPLE,
     mistakes={
-        "The boundary is right, but a is on its negative side.": (
-            lambda a, b: [(a @ a - b @ b) / 2, *(b - a)]
-        ),
-        "The bias comes first in w*, not last.": lambda a, b: [*(a - b), (b @ b - a @ a) / 2],
-        "The sign of w₀ is flipped: d(m) = 0 at the midpoint m gives w₀ = −w′m.": (
-            lambda a, b: [(a @ a - b @ b) / 2, *(a - b)]
-        ),
-        "A factor ½ is missing: the midpoint is (a + b) / 2.": (
-            lambda a, b: [b @ b - a @ a, *(a - b)]
-        ),
+        "The boundary is right, but a is on its negative side.": ("a - b", "b - a"),
+        "The bias is in the wrong place in w*.": ("-w @ midpoint, *w", "*w, -w @ midpoint"),
+        "The bias has the wrong sign. What must d be at the midpoint?": ("-w @", "w @"),
+        "The boundary passes through a + b, which is not the midpoint.": (" / 2", ""),
     },
     hints=[
         "w is perpendicular to the boundary and points to the positive side. Which vector does?",
@@ -160,39 +147,32 @@ ask_values(
     ],
 )
 def halfway(a: FloatArray, b: FloatArray) -> FloatArray:
-    return np.append((b @ b - a @ a) / 2, a - b)
+    w = a - b
+    midpoint = (a + b) / 2
+    return np.array([-w @ midpoint, *w])
 
 
-def errors(w0: float, X: FloatArray, y: IntArray, w: FloatArray) -> int:
-    return int(np.sum(decide(X @ w + float(w0)) != y))
-
-
-def best_of(biases: FloatArray, X: FloatArray, y: IntArray, w: FloatArray) -> float:
-    return float(min(biases, key=lambda w0: errors(w0, X, y, w)))
+def samples_and_direction(dice: Dice) -> Case | None:
+    n, d = 2 * dice.count(), dice.count()
+    X, w = dice.numbers(n, d), dice.numbers(d)
+    return (X, dice.labels(n, 2), w) if np.ptp(X @ w) else None
 
 
 @ask_function(
     "1.6",
     points=4,
-    cases=[
-        ([[1.0], [2.0], [4.0], [5.0]], [1, 1, 0, 0], [1.0]),
-        ([[1.0], [2.0], [3.0], [20.0]], [1, 1, 0, 0], [1.0]),
-        ([[1.0], [2.0], [3.0]], [0, 1, 1], [1.0]),
-        ([[1.0], [2.0], [3.0]], [0, 0, 1], [1.0]),
-        ([[0.0, 2.0], [2.0, 0.0], [1.0, 1.0], [3.0, 3.0]], [1, 1, 0, 0], [1.0, 1.0]),
-        ([[100.0, 0.0], [100.0, 2**-10], [90.0, 1.0]], [1, 0, 0], [-2.0, 1.0]),
-    ],
-    alike=Alike(errors, "any bias that makes as few errors"),
+    cases=[([[100.0, 0.0], [100.0, 2**-10], [90.0, 1.0]], [1, 0, 0], [-2.0, 1.0])],
+    draw=samples_and_direction,
+    alike=Alike(
+        lambda w0, X, y, w: np.sum((X @ w + np.asarray(w0).item() < 0) != y),
+        "any bias that makes as few errors",
+    ),
     mistakes={
-        "The best bias may put every sample in ω₂, and you do not try that.": (
-            lambda X, y, w: best_of(-X @ w, X, y, w)
-        ),
+        "You never try a bias that puts every sample in ω₂.": ("heights.max() + 1", "[]"),
         "You try only the gaps between samples. The best boundary may lie beyond them all.": (
-            lambda X, y, w: best_of(-np.convolve(np.sort(X @ w), [0.5, 0.5], "valid"), X, y, w)
+            ("np.append(heights, heights.max() + 1)", "np.unique(heights)[1:]")
         ),
-        "This is the threshold on w′x. The bias is its negative.": (
-            lambda X, y, w: -best_bias(X, y, w)
-        ),
+        "This is the threshold on w′x, which is not the bias.": ("-thresholds", "thresholds"),
         "Halfway between the class means is not always best: one far sample drags a mean.": (
             lambda X, y, w: -(X[y == 0].mean(axis=0) + X[y == 1].mean(axis=0)) @ w / 2
         ),
@@ -203,7 +183,10 @@ def best_of(biases: FloatArray, X: FloatArray, y: IntArray, w: FloatArray) -> fl
     ],
 )
 def best_bias(X: FloatArray, y: IntArray, w: FloatArray) -> float:
-    return best_of(-np.append(X @ w, np.max(X @ w) + 1), X, y, w)
+    heights = X @ w
+    thresholds = np.append(heights, heights.max() + 1)
+    errors = [np.sum(np.where(heights >= threshold, 0, 1) != y) for threshold in thresholds]
+    return -thresholds[np.argmin(errors)]
 
 
 ask_in_writing(

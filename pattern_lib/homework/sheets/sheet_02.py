@@ -1,73 +1,78 @@
 """Sheet 2: generalized decision functions."""
 
+from math import comb
+
 import numpy as np
-from numpy.linalg import norm
 
+from ... import fit_polynomial
 from ..._engine.checks import FloatArray, IntArray
-from ...linear.hyperplane import augment
-from ...linear.polynomial import polynomial_features
-from ...linear.thresholds import decide
-from .. import Value, ask_function, ask_in_writing, ask_values
+from .. import Dice, Value, ask_about, ask_function, ask_in_writing
+from ..cases import Case
 
-STRICT = "> in place of ≥: a sample with d(x) = Δ belongs to ω₁."
-SWAPPED = "The classes are swapped: d(x) ≥ Δ gives ω₁, which is class 0."
+STRICT = "A sample with d(x) = Δ goes to the wrong class."
+SWAPPED = "The classes are swapped."
 SQUARED = "This is the square of the radius."
-WRONG_SIGN = "The centre's sign is flipped: (x − c)² has the term −2cx."
-NOT_HALVED = "The centre is twice too far out: (x − c)² has the term −2cx."
+WRONG_SIGN = "The centre's sign is flipped. Multiply out (x − c)², and compare."
+NOT_HALVED = "The centre is too far out. Multiply out (x − c)², and compare."
+NO_PRODUCTS = "You left out the products of different features, such as x₁x₂."
+TOP_DEGREE = "These are the terms of the highest degree. The lower degrees count too."
 
-ask_values(
+
+@ask_about(
     "2.1",
     points=2,
-    centre=Value([2, -3], {WRONG_SIGN: [-2, 3], NOT_HALVED: [4, -6]}),
-    radius=Value(
-        3,
-        {SQUARED: 9, "This is √Δ. Completing the squares leaves a constant too.": 11**0.5},
-        tolerance=0.02,
-    ),
-    decisions=Value([0, 1, 0], {STRICT: [0, 1, 1], SWAPPED: [1, 0, 1]}),
-    n_weights=Value(
-        56,
-        {
-            "You left out the bias w₀.": 55,
-            "These are the terms of degree exactly 3. The lower degrees count too.": 35,
-            "You left out the products of different features, such as x₁x₂.": 16,
-            "x₁x₂ and x₂x₁ are one monomial: the order of the factors is ignored.": 216,
-        },
-    ),
+    numbers={"w": [15, -4, 6], "delta": 11, "X": [[0, 0], [1, -1], [2, 0]], "k": 3, "n": 5},
     hints=[
-        "Complete the squares: x₁² − 4x₁ = (x₁ − 2)² − 4. The weights are equation 2-7.",
-        "d(x) = (x₁ − 2)² + (x₂ + 3)² + 2. Where does that equal Δ?",
+        "Complete the squares: x² − 2cx = (x − c)² − c². The weights are equation 2-7.",
+        "Write d(x) as ‖x − centre‖² plus a constant. Where does that equal Δ?",
     ],
 )
+def circle(w: FloatArray, delta: int, X: FloatArray, k: int, n: int) -> dict[str, Value]:
+    centre, d = -w[1:] / 2, w[0] + X @ w[1:] + np.sum(X**2, axis=1)
+    square = delta - w[0] + centre @ centre
+    radii = {SQUARED: square, "This is √Δ. Completing the squares leaves a constant.": delta**0.5}
+    counts = {
+        "You left out the bias w₀.": comb(n + k, k) - 1,
+        TOP_DEGREE: comb(n + k - 1, k),
+        NO_PRODUCTS: n * k + 1,
+        "x₁x₂ and x₂x₁ are one monomial: the order of the factors is ignored.": (n + 1) ** k,
+    }
+    return {
+        "centre": Value(centre, {WRONG_SIGN: -centre, NOT_HALVED: 2 * centre}),
+        "radius": Value(square**0.5, radii, 0.02),
+        "decisions": Value(1 * (d < delta), {STRICT: d <= delta, SWAPPED: d >= delta}),
+        "n_weights": Value(comb(n + k, k), counts),
+    }
+
+
+def parts(dice: Dice) -> Case:
+    d = dice.count()
+    X, target, tolerance = (
+        dice.numbers(dice.count(2), d),
+        dice.numbers(d),
+        2.0 ** dice.whole(-1, 2, d),
+    )
+    on_the_edge = float(np.sum(((X[0] - target) / tolerance) ** 2))
+    return X, target, tolerance, on_the_edge + dice.choice([0, 0, 0.5, 2])
 
 
 @ask_function(
     "2.2",
     points=2,
-    cases=[
-        ([[10.0], [15.0], [3.0]], [10.0], [2.0], 4.0),
-        ([[13.0], [14.0], [6.0]], [10.0], [2.0], 4.0),
-        ([[6.0, -2.0], [5.5, 1.0], [6.0, 0.0], [5.0, 5.0]], [5.0, 2.0], [0.5, 4.0], 5.0),
-        ([[2.0, 0.0, 3.0], [1.0, 1.0, 3.5]], [1.0, 1.0, 3.0], [1.0, 1.0, 1.0], 2.0),
-        ([[1.0, 2.0]], [1.0, 2.0], [1.0, 1.0], 0.0),
-    ],
+    draw=parts,
     mistakes={
-        STRICT: lambda X, t, s, delta: np.sum(((X - t) / s) ** 2, axis=1) <= delta,
-        SWAPPED: lambda X, t, s, delta: np.sum(((X - t) / s) ** 2, axis=1) >= delta,
-        "The tolerance is not squared. Divide first, and then square.": (
-            lambda X, t, s, delta: decide(np.sum((X - t) ** 2 / s, axis=1), delta)
+        STRICT: (">=", ">"),
+        SWAPPED: ("0, 1)", "1, 0)"),
+        "The tolerance is not squared.": (
+            "((X - target) / tolerance) ** 2",
+            "(X - target) ** 2 / tolerance",
         ),
-        "You compare √d(x) with Δ. Take the root of both, or of neither.": (
-            lambda X, t, s, delta: decide(norm((X - t) / s, axis=1), delta)
-        ),
-        "You sum over all the parts at once. Use axis=1 to get a sum for each row.": (
-            lambda X, t, s, delta: decide(np.sum(((X - t) / s) ** 2), delta)
-        ),
-        "You square the sum, so that errors can cancel. Square each term first.": (
-            lambda X, t, s, delta: decide(np.sum((X - t) / s, axis=1) ** 2, delta)
-        ),
+        "You compare √d(x) with Δ.": ("d >=", "d**0.5 >="),
+        "You sum over all the parts at once. Look at the axis.": (", axis=1", ""),
+        "You square the sum, so that errors can cancel.": (" ** 2, axis=1)", ", axis=1) ** 2"),
     },
-    forbidden=["pattern_lib.decide", "pattern_lib.GeneralizedFunction"],
+    forbidden=["pattern_lib"],
+    allowed=["pattern_lib.distances"],
     hints=[
         "(X - target) / tolerance works on every row at once.",
         "Sum the squares along axis 1, and give class 0 where the sum is at least Δ.",
@@ -76,98 +81,92 @@ ask_values(
 def inspect_parts(
     X: FloatArray, target: FloatArray, tolerance: FloatArray, delta: float
 ) -> IntArray:
-    return decide(np.sum(((X - target) / tolerance) ** 2, axis=1), delta)
+    d = np.sum(((X - target) / tolerance) ** 2, axis=1)
+    return np.where(d >= delta, 0, 1)
 
 
 @ask_function(
     "2.3",
     points=3,
-    cases=[(2.0, 5.0, 1), (2.0, 5.0, 2), (-1.0, 3.0, 3), (0.0, 2.0, 4), (7.0, 3.0, 0)],
+    draw=lambda dice: (dice.number(), dice.number(), dice.count(0) + dice.count(0)),
     mistakes={
-        "The leading 1, which the bias multiplies, is missing.": (
-            lambda a, b, k: y_star(a, b, k)[1:]
-        ),
-        "You stop one degree early: range(k) ends at k − 1.": (
-            lambda a, b, k: y_star(a, b, k)[: -k - 1]
-        ),
-        "These are the terms of degree exactly k. The lower degrees count too.": (
-            lambda a, b, k: y_star(a, b, k)[-k - 1 :]
-        ),
-        "Within each degree, the highest power of x₁ comes first.": lambda a, b, k: y_star(b, a, k),
-        "You left out the products of different features, such as x₁x₂.": (
-            lambda a, b, k: [1, *(x**i for i in range(1, k + 1) for x in (a, b))]
-        ),
+        "The term that the bias multiplies is missing.": ("range(k + 1)", "range(1, k + 1)"),
+        "You stop one degree early. Where does range(k) end?": ("range(k + 1)", "range(k)"),
+        TOP_DEGREE: ("range(k + 1)", "[k]"),
+        "Within each degree, the order is reversed.": ("range(m + 1)", "range(m, -1, -1)"),
+        NO_PRODUCTS: ("range(m + 1)", "sorted({0, m})"),
         "It is the sum of the two powers that may not pass k, not each power.": (
             lambda a, b, k: [a**i * b**j for i in range(k + 1) for j in range(k + 1)]
         ),
     },
-    forbidden=["pattern_lib.polynomial_features", "sklearn.PolynomialFeatures"],
+    forbidden=["pattern_lib", "sklearn.PolynomialFeatures"],
+    allowed=["pattern_lib.monomials", "pattern_lib.count_weights"],
     hints=[
         "Use two loops: one over the total degree, and one over the power of x₂.",
         "The terms of total degree m are x1 ** (m - j) * x2 ** j, for j = 0, …, m.",
     ],
 )
-def y_star(x1: float, x2: float, k: int) -> FloatArray:
-    return polynomial_features([x1, x2], k)
+def y_star(x1: float, x2: float, k: int) -> list[float]:
+    return [x1 ** (m - j) * x2**j for m in range(k + 1) for j in range(m + 1)]
 
 
-ask_values(
+def errors_by_threshold(degree: int) -> tuple[FloatArray, IntArray, IntArray]:
+    """Each position of Figure 2.5's slider, with its training errors on ω₁ and on ω₂."""
+    from ...figures.generalized_functions import two_islands
+
+    X, y = two_islands()
+    deltas = np.arange(-20, 21) / 20
+    wrong = (fit_polynomial(X, y, degree)(X) < deltas[:, None]) != y
+    return deltas, wrong[:, y == 0].sum(axis=1), wrong[:, y == 1].sum(axis=1)
+
+
+@ask_about(
     "2.4",
     points=2,
-    safe_delta=Value(
-        -0.7,
-        {
-            "Some samples of ω₁ are still misclassified there. Go one step lower.": -0.65,
-            "This protects ω₂, the crosses. The rejects are ω₁, the circles.": -0.1,
-            "That is safe, but so is a higher threshold.": -1,
-        },
-    ),
-    good_parts_lost=Value(50, {"That is the count for ω₁. The good parts are ω₂.": 0}),
-    cheapest_delta=Value(
-        -0.25,
-        {
-            "This makes the fewest errors, but each error on ω₁ must count twice.": -0.1,
-            "That is close, but a neighbouring position costs less.": -0.3,
-        },
-    ),
+    numbers={"degree": 2, "slips": 0, "costs": [2, 1]},
     hints=[
         "The sentence under the figure counts the training errors of each class.",
-        "A lower Δ gives more of the plane to ω₁. For part 2, tabulate Δ from −0.4 to 0.",
+        "A lower Δ gives more of the plane to ω₁. For part 2, tabulate both counts against Δ.",
     ],
 )
+def unequal_costs(degree: int, slips: int, costs: IntArray) -> dict[str, Value]:
+    deltas, rejects, good = errors_by_threshold(degree)
+    safe, cheapest = np.flatnonzero(rejects <= slips)[-1], np.argmin(costs @ [rejects, good])
+    unsafe = {
+        "Too many samples of ω₁ are misclassified there.": deltas[safe] + 0.05,
+        "That is safe, but so is a higher threshold.": deltas[safe] - 0.05,
+    }
+    fewest = {
+        "This makes the fewest errors, but their costs differ.": deltas[np.argmin(rejects + good)]
+    }
+    return {
+        "safe_delta": Value(deltas[safe], unsafe),
+        "good_parts_lost": Value(good[safe], {"That is the count for ω₁.": rejects[safe]}),
+        "cheapest_delta": Value(deltas[cheapest], fewest),
+    }
 
 
-def circle_weights(X: FloatArray, targets: IntArray) -> FloatArray:
-    terms = augment(np.column_stack([X, np.sum(X**2, axis=1)]))
-    return np.asarray(np.linalg.lstsq(terms, targets)[0], dtype=float)
-
-
-def circle_of(w: FloatArray, factor: float = -0.5, power: float = 0.5) -> tuple[FloatArray, float]:
-    """The centre and radius of d(x) = 0. Another factor or power makes a known mistake."""
-    centre = factor * w[1:-1] / w[-1]
-    return centre, (centre @ centre - w[0] / w[-1]) ** power
+def classes_with_a_circle(dice: Dice) -> Case | None:
+    d = dice.count()
+    n = d + dice.count(2)
+    X, classes = dice.numbers(n, d), dice.labels(n, 2)
+    if np.linalg.cond(np.column_stack([np.ones(n), X, np.sum(X**2, axis=1)])) > 1000:
+        return None
+    with np.errstate(all="ignore"):
+        return (X, classes) if 0.5 < fit_circle(X, classes)[1] < 20 else None
 
 
 @ask_function(
     "2.5",
     points=4,
-    cases=[
-        ([[0.0], [2.0], [4.0], [6.0]], [0, 1, 1, 0]),
-        ([[2.0, 1.0], [4.0, 1.0], [0.0, 1.0], [2.0, 3.0]], [1, 0, 0, 0]),
-        ([[0.0, 0.0], [5.0, 1.0], [1.0, 6.0], [2.0, 2.0], [3.0, 3.0]], [0, 0, 0, 1, 1]),
-        ([[-9.0], [-5.0], [-4.0], [-1.0], [0.0]], [1, 0, 0, 1, 1]),
-    ],
+    draw=classes_with_a_circle,
     tolerance=1e-6,
     mistakes={
-        WRONG_SIGN: lambda X, y: circle_of(circle_weights(X, 1 - 2 * y), factor=0.5),
-        NOT_HALVED: lambda X, y: circle_of(circle_weights(X, 1 - 2 * y), factor=-1),
-        SQUARED: lambda X, y: circle_of(circle_weights(X, 1 - 2 * y), power=1),
-        "The weight v of ‖x‖² is not 1. Divide all the weights by it first.": (
-            lambda X, y: circle_of(np.append(circle_weights(X, 1 - 2 * y)[:-1], 1))
-        ),
-        "You fit the class indices 0 and 1. The targets are +1 and −1.": (
-            lambda X, y: circle_of(circle_weights(X, y))
-        ),
+        WRONG_SIGN: ("-w /", "w /"),
+        NOT_HALVED: ("(2 * v)", "v"),
+        SQUARED: ("np.sqrt", ""),
+        "You take the weight v of ‖x‖² to be 1.": ("weights[-1]", "1"),
+        "One class's target is 0, as if you fitted the class indices.": ("1, -1)", "0, 1)"),
     },
     hints=[
         "Give each sample the row [1, x₁, …, x_d, ‖x‖²], and use np.linalg.lstsq.",
@@ -175,7 +174,11 @@ def circle_of(w: FloatArray, factor: float = -0.5, power: float = 0.5) -> tuple[
     ],
 )
 def fit_circle(X: FloatArray, classes: IntArray) -> tuple[FloatArray, float]:
-    return circle_of(circle_weights(X, 1 - 2 * classes))
+    Y_star = np.column_stack([np.ones(len(X)), X, np.sum(X**2, axis=1)])
+    weights = np.linalg.lstsq(Y_star, np.where(classes == 0, 1, -1))[0]
+    w0, w, v = weights[0], weights[1:-1], weights[-1]
+    centre = -w / (2 * v)
+    return centre, np.sqrt(centre @ centre - w0 / v)
 
 
 ask_in_writing(

@@ -1,157 +1,129 @@
 """Sheet 8: from GPD to LVQ2. The references are plain NumPy, so nothing compiles."""
 
-from functools import partial
-
 import numpy as np
 
 from ..._engine.checks import FloatArray, IntArray
-from .. import Value, ask_function, ask_in_writing, ask_values
+from .. import Dice, Value, ask_about, ask_function, ask_in_writing
+from ..cases import Case
+from . import ARROW_KEYS, FINDING_THE_NEAREST
 
-FLIPPED = "The sign is flipped. Descent attracts the right prototype, and repels the wrong one."
-NO_TWO = "A factor 2 is missing: it comes from differentiating a square."
-NO_XI = "A factor ξ is missing: ℓ′ = ξ ℓ(1 − ℓ)."
-OVERFLOW = "At large η, every exp(−ηD) is rounded to 0. Subtract the nearest rival's D first."
+FLIPPED = "The sign is flipped: you climb the loss."
+NO_TWO = "A factor is missing. What does differentiating a square bring down?"
+NO_XI = "A factor is missing from ℓ′. Apply the chain rule to the exponent."
+PLAIN = "You use plain distances, and D is not one."
+CANCELLING = "You square the sum of the gaps, so they can cancel."
+LINKS_OF_THE_CHAIN = [
+    *FINDING_THE_NEAREST,
+    "pattern_lib.misclassification",
+    "pattern_lib.sigmoid_loss",
+]
 
-ask_values(
+
+@ask_about(
     "8.1",
     points=2,
-    d=Value(
-        3,
-        {
-            "The sign is flipped: dₖ = Dₖ − Dⱼ is positive for an error.": -3,
-            "D is the squared distance.": 0.82,
-            "The rival that counts is the nearest one.": 1,
-            "That is the ratio form. The difference form is Dₖ − Dⱼ.": 0.916,
-        },
-        tolerance=0.01,
-    ),
-    alpha=Value(
-        0.298,
-        {
-            NO_TWO: 0.149,
-            NO_XI: 0.597,
-            "That is ℓ′. The rate is 2εℓ′.": 0.075,
-            "The exponent of the loss is −ξdₖ. You left out ξ.": 0.09,
-            "The rate is 2εℓ′, with the slope of the loss, not the loss itself.": 3.27,
-        },
-        tolerance=0.005,
-    ),
-    new_m2=Value(
-        [3.298, 2.298],
-        {FLIPPED: [2.702, 1.702], "That is the move. Add it to the old position.": [0.298, 0.298]},
-        tolerance=0.005,
-    ),
-    moved_by_lvq=Value(
-        0,
-        {
-            "LVQ2.1 looks at the two nearest of all. Is one of them right?": 2,
-            "That is LVQ1. LVQ2.1 moves a pair or nothing.": 1,
-        },
-    ),
-    hints=["The squared distances are 5, 2 and 4.", "ℓ = 1/(1 + exp(−1.5)), and α = 2εξ ℓ(1 − ℓ)."],
+    numbers={"m": [[0, 0], [3, 2], [2, 3]], "x": [2, 1], "xi": 0.5, "epsilon": 2},
+    hints=[
+        "Start from the three squared distances.",
+        "ℓ = 1/(1 + exp(−ξdₖ)), and α = 2εξ ℓ(1 − ℓ).",
+    ],
 )
+def gpd_by_hand(m: FloatArray, x: FloatArray, xi: float, epsilon: float) -> dict[str, Value]:
+    own, rival, farther = np.sum((x - m) ** 2, axis=1)
+    loss = 1 / (1 + np.exp(-xi * (own - rival)))
+    alpha = 2 * epsilon * xi * loss * (1 - loss)
+    move = -alpha * (x - m[1])
+    measures = {
+        "The sign is flipped: dₖ is positive for an error.": rival - own,
+        PLAIN: own**0.5 - rival**0.5,
+        "The rival that counts is the nearest one.": own - farther,
+        "That is the ratio form.": np.log(own / rival),
+    }
+    rates = {
+        "That is half the rate. What does differentiating a square bring down?": alpha / 2,
+        NO_XI: alpha / xi,
+        "That is only ℓ′.": alpha / (2 * epsilon),
+        "You use the loss itself, not its slope.": 2 * epsilon * loss,
+    }
+    counts = {"Is one of the two nearest right?": 2, "That is LVQ1.": 1}
+    return {
+        "d": Value(own - rival, measures, 0.01),
+        "alpha": Value(alpha, rates, 0.006),
+        "new_m2": Value(m[1] + move, {FLIPPED: m[1] - move, "That is only the move.": move}, 0.006),
+        "moved_by_lvq": Value(0, counts, common=True),
+    }
 
 
-def softmin(
-    D: FloatArray, k: int, eta: float, *, kept: bool = False, sign: int = -1, safe: bool = True
-) -> FloatArray:
-    exponents = sign * eta * D
-    if not kept:
-        exponents[k] = -np.inf
-    powers = np.exp(exponents - (exponents.max() if safe else 0))
-    return np.asarray(powers / powers.sum())
-
-
-SLIPS = {
-    "The true class is left among the rivals.": partial(softmin, kept=True),
-    "The exponent is −ηD: the nearest rival has the largest share.": partial(softmin, sign=1),
-}
+def distances_and_eta(dice: Dice) -> Case:
+    D = abs(dice.numbers(dice.count(2))) + dice.choice([0, 0, 20, 10_000][: dice.size])
+    return D, dice.randrange(len(D)), dice.choice([0.1, 0.5, 1.0, 2.0, 100.0])
 
 
 @ask_function(
     "8.2",
     points=2,
-    cases=[
-        ([1.0, 2.0, 2.0], 0, 1.0),
-        ([1.0, 2.0, 3.0], 1, 0.5),
-        ([4.0, 9.0], 1, 2.0),
-        ([12.0, 10.0, 10.01, 30.0], 0, 100.0),
-        ([0.0, 20.0, 21.0], 0, 100.0),
-    ],
+    cases=[([0.0, 20.0, 21.0], 0, 100.0), ([12.0, 10.0, 10.01, 30.0], 0, 100.0)],
+    draw=distances_and_eta,
     mistakes={
-        OVERFLOW: partial(softmin, safe=False),
-        **SLIPS,
-        **{f"{text} Large η fails too.": partial(slip, safe=False) for text, slip in SLIPS.items()},
-        "Subtract the least D among the rivals. The true class may be far nearer than any.": (
-            lambda D, k, eta: softmin(D - D.min(), k, eta, safe=False)
+        "At large η, every exp(−ηD) is rounded to 0.": (" - exponents.max()", ""),
+        "The true class is left among the rivals.": ("exponents[k] = -np.inf", ""),
+        "Your farthest rival has the largest share.": ("-eta", "eta"),
+        "The true class may be far nearer than any rival, and then every power is rounded to 0.": (
+            ("exponents.max()", "(-eta * D).max()")
         ),
-        "Set the true class's term to 0 before you divide by the sum, not after.": (
-            lambda D, k, eta: softmin(D, k, eta, kept=True) * (np.arange(len(D)) != k)
+        "The true class is still in the sum that you divide by.": (
+            ("powers.sum()", "np.exp(-eta * D - exponents.max()).sum()")
         ),
-        "The true class needs a place in the result, with the share 0.": (
-            lambda D, k, eta: np.delete(softmin(D, k, eta), k)
+        "The true class needs a place in the result.": (
+            "return powers",
+            "return np.delete(powers, k)",
         ),
     },
-    forbidden=["pattern_lib.rival_shares"],
+    forbidden=["pattern_lib"],
     hints=[
         "Subtracting one number from every D does not change the shares. Why not?",
         "Set the true class's D to np.inf, in a copy. Then its exp(−ηD) is 0.",
     ],
 )
 def shares(D: FloatArray, k: int, eta: float) -> FloatArray:
-    return softmin(D, k, eta)
+    exponents = -eta * D
+    exponents[k] = -np.inf
+    powers = np.exp(exponents - exponents.max())
+    return powers / powers.sum()
 
 
-def slope(d: float, xi: float) -> float:
-    """ℓ′, in a form that cannot overflow."""
-    return float(xi / 4 * (1 - np.tanh(xi * d / 2) ** 2))
-
-
-def descend(
-    x: FloatArray, k: int, m: FloatArray, labels: IntArray, xi: float, rate: float, slip: str = ""
-) -> FloatArray:
-    D = np.sum((x - m) ** 2, axis=1) ** (0.5 if slip == "plain" else 1)
-    right = np.where(labels == k, D, np.inf).argmin()
-    not_rivals = np.arange(len(m)) == right if slip == "own rival" else labels == k
-    wrong = np.where(not_rivals, np.inf, D).argmin()
-    if slip == "index in part":
-        right, wrong = D[labels == k].argmin(), D[labels != k].argmin()
-    d = D[right] - D[wrong] if slip == "difference" else np.log(D[right] / D[wrong])
-    size = 2 * rate * slope(d, xi)
-    for i, s in [(right, 1), (wrong, 1 if slip == "attracted" else -1)]:
-        m[i] += s * size * (x - m[i]) / (1 if slip == "equal rates" else D[i])
-    return m
+def sample_and_codebook(dice: Dice) -> Case | None:
+    size, d = dice.count(2), dice.count()
+    x, m, c = dice.numbers(d), dice.numbers(size, d), dice.randint(2, size)
+    if len({0, *np.sum((x - m) ** 2, axis=1)}) <= size:  # a tie, or a prototype on x
+        return None
+    xi, epsilon = dice.choice([0.5, 1.0, 2.0]), dice.choice([0.2, 0.5, 1.0])
+    return x, dice.randrange(c), m, dice.labels(size, c), xi, epsilon
 
 
 @ask_function(
     "8.3",
     points=3,
-    cases=[
-        ([0.0], 0, [[-2.0], [2.0]], [0, 1], 1.0, 1.0),
-        ([0.0], 1, [[-1.0], [2.0]], [0, 1], 2.0, 0.5),
-        ([0.0], 0, [[1.5], [-1.0], [2.0]], [0, 0, 1], 1.0, 1.0),
-        ([1.0, 1.0], 2, [[0.0, 0.0], [1.0, 2.0], [3.0, 1.0], [5.0, 5.0]], [0, 1, 2, 2], 0.5, 0.2),
-    ],
+    draw=sample_and_codebook,
     mistakes={
-        FLIPPED: lambda x, k, m, labels, xi, rate: descend(x, k, m, labels, xi, -rate),
-        NO_TWO: lambda x, k, m, labels, xi, rate: descend(x, k, m, labels, xi, rate / 2),
-        NO_XI: lambda x, k, m, labels, xi, rate: descend(x, k, m, labels, xi, rate / xi),
-        "The ratio form's slopes are 1/Dₖ and −1/Dⱼ, so the two rates differ.": (
-            partial(descend, slip="equal rates")
-        ),
+        FLIPPED: ("size = ", "size = -"),
+        NO_TWO: ("2 * epsilon", "epsilon"),
+        NO_XI: ("epsilon * xi", "epsilon"),
+        "You give both prototypes one rate, as the difference form does.": (" / D[i]", ""),
         "The true class's other prototypes are left among the rivals.": (
-            partial(descend, slip="own rival")
+            ("labels != k", "np.arange(len(D)) != right")
         ),
-        "D[labels == k].argmin() counts within that part of D, not among all the prototypes.": (
-            partial(descend, slip="index in part")
+        "argmin counts within the part of D that you picked, not among all the prototypes.": (
+            ("k, D, np.inf).argmin()", "k)[0].choose(D).argmin()")
         ),
-        "ℓ′ must be taken at dₖ = ln(Dₖ/Dⱼ), not at Dₖ − Dⱼ.": partial(descend, slip="difference"),
-        "The wrong prototype must be repelled.": partial(descend, slip="attracted"),
-        "D is the squared distance.": partial(descend, slip="plain"),
-        "Those are the moves. Add them to the prototypes.": (
-            lambda x, k, m, *rest: descend(x, k, m.copy(), *rest) - m
-        ),
+        "You take ℓ′ at the difference form's dₖ.": ("np.log(D[right] /", "(D[right] -"),
+        "The wrong prototype is attracted.": ("wrong, -1", "wrong, 1"),
+        PLAIN: ("axis=1)", "axis=1) ** 0.5"),
+        CANCELLING: (" ** 2, axis=1)", ", axis=1) ** 2"),
+        "Those are only the moves.": ("return m", "return m - prototypes"),
     },
+    forbidden=["pattern_lib"],
+    allowed=LINKS_OF_THE_CHAIN,
     hints=[
         "np.where(labels == k, D, np.inf).argmin() is the index of the nearest right prototype.",
         "Each of the two moves by 2ε ℓ′ · ∂dₖ/∂D · (x − m), where dₖ = ln Dₖ − ln Dⱼ.",
@@ -160,74 +132,62 @@ def descend(
 def ratio_step(
     x: FloatArray, k: int, prototypes: FloatArray, labels: IntArray, xi: float, epsilon: float
 ) -> FloatArray:
-    return descend(x, k, prototypes, labels, xi, epsilon)
+    D = np.sum((x - prototypes) ** 2, axis=1)
+    right = np.where(labels == k, D, np.inf).argmin()
+    wrong = np.where(labels != k, D, np.inf).argmin()
+    loss = 1 / (1 + np.exp(-xi * np.log(D[right] / D[wrong])))
+    size = 2 * epsilon * xi * loss * (1 - loss)
+    m = prototypes.copy()
+    for i, sign in (right, 1), (wrong, -1):
+        m[i] += sign * size / D[i] * (x - m[i])
+    return m
 
 
-ask_values(
+HALF_HEIGHT = np.log(3 + np.sqrt(8))  # the ξd at which ℓ′ has fallen to half its peak
+
+
+@ask_about(
     "8.4",
     points=2,
-    equal_gap=Value(
-        2.1,
-        {"That is the gap for w = 0.3.": 1.7, "That is the gap for ξ = 0.8.": 3.3},
-        tolerance=0.03,
-    ),
-    matching_xi=Value(
-        3,
-        {
-            "That fits the difference form, and at this gap alone. Switch to the ratio form.": 0.8,
-            "Close, but the next step of the slider is closer.": 2.5,
-        },
-        tolerance=0.1,
-    ),
-    hints=[
-        "The sentence under the figure gives both widths.",
-        "Click a slider, and the arrow keys move it one step at a time.",
-    ],
+    numbers={"xi": 2, "w": 0.2, "ratio_w": 0.15},
+    hints=["The sentence under the figure gives both widths.", ARROW_KEYS],
 )
+def matching_windows(xi: float, w: float, ratio_w: float) -> dict[str, Value]:
+    from ...figures.measuring_misclassification import XIS
+
+    gap = round(np.sqrt(HALF_HEIGHT / (xi * w)), 1)
+    best, next_best, *_ = sorted(XIS, key=lambda xi: abs(np.tanh(HALF_HEIGHT / xi / 4) - ratio_w))
+    return {
+        "equal_gap": Value(gap, {"There the hard window is the wider.": gap + 0.1}, 0.03),
+        "matching_xi": Value(best, {"Another step of the slider is closer.": next_best}, 0.1),
+    }
 
 
-def gradient(
-    x: FloatArray,
-    right: FloatArray,
-    wrong: FloatArray,
-    omega: FloatArray,
-    xi: float,
-    slip: str = "",
-) -> FloatArray:
-    u, v = x - right, x - wrong
-    measured_by = np.eye(len(x)) if slip == "Euclidean" else omega
-    d = np.sum((measured_by @ u) ** 2) - np.sum((measured_by @ v) ** 2)
-    spread = np.outer(u, u) + {"no rival": 0, "added": 1}.get(slip, -1) * np.outer(v, v)
-    return np.asarray(2 * (1 if slip == "no loss" else slope(d, xi)) * omega @ spread)
+def sample_and_metric(dice: Dice) -> Case | None:
+    d, xi = dice.count(), dice.choice([0.25, 0.5, 1.0, 2.0])
+    (x, right, wrong), omega = dice.whole(-2, 2, 3, d) / 1, dice.whole(-2, 2, dice.count(), d) / 2
+    with np.errstate(over="ignore"):
+        slope = abs(metric_gradient(x, right, wrong, omega, xi)).max()
+    return (x, right, wrong, omega, xi) if slope > 0.05 else None
 
 
 @ask_function(
     "8.5",
     points=4,
-    cases=[
-        ([0.0], [1.0], [-2.0], [[0.5]], 1.0),
-        ([0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [[1.0, 0.0], [0.0, 1.0]], 2.0),
-        ([1.0, 1.0], [0.0, 2.0], [2.0, 1.0], [[1.0, 2.0], [0.0, 1.0]], 0.5),
-        ([1.0, 0.0, 2.0], [0.0, 0.0, 1.0], [2.0, 1.0, 2.0], [[1.0, 0.5, -1.0]], 1.0),
-    ],
+    draw=sample_and_metric,
     mistakes={
-        "The sign is flipped. Return the gradient, not the step down it.": (
-            lambda *case: -gradient(*case)
-        ),
-        NO_TWO: lambda *case: gradient(*case) / 2,
-        NO_XI: lambda *case: gradient(*case) / case[-1],
-        "ℓ′ must be taken at the dₖ that Ω measures, not at the Euclidean one.": (
-            partial(gradient, slip="Euclidean")
-        ),
-        "Ω is in Dⱼ too, so the rival adds a term.": partial(gradient, slip="no rival"),
-        "dₖ = Dₖ − Dⱼ, so the rival's term is subtracted.": partial(gradient, slip="added"),
-        "That is ∂dₖ/∂Ω. The last link of the chain, ℓ′, is missing.": (
-            partial(gradient, slip="no loss")
-        ),
-        "The result is transposed: ∂D/∂Ω is 2 z(x − m)′, not 2(x − m)z′.": (
-            lambda *case: gradient(*case).T
-        ),
+        "The sign is flipped. Return the gradient, not the step down it.": ("return ", "return -"),
+        NO_TWO: ("2 * omega", "omega"),
+        NO_XI: ("xi * loss", "loss"),
+        "You take ℓ′ at the Euclidean dₖ, which Ω has no part in.": ("(omega @ ", "("),
+        CANCELLING: (") ** 2)", ")) ** 2"),
+        "Ω is in Dⱼ too.": (" - np.outer(v, v)", ""),
+        "The rival's term has the wrong sign.": ("- np.outer", "+ np.outer"),
+        "That is ∂dₖ/∂Ω. The last link of the chain is missing.": ("xi * loss * (1 - loss) * ", ""),
+        "The result is transposed.": lambda *case: metric_gradient(*case).T,
     },
+    forbidden=["pattern_lib"],
+    allowed=LINKS_OF_THE_CHAIN,
     hints=[
         "∂ℓ/∂Ω = ℓ′ · (∂Dₖ/∂Ω − ∂Dⱼ/∂Ω).",
         "z(x − m)′ is np.outer(z, x - m). Check your result by nudging one entry of Ω.",
@@ -236,7 +196,10 @@ def gradient(
 def metric_gradient(
     x: FloatArray, right: FloatArray, wrong: FloatArray, omega: FloatArray, xi: float
 ) -> FloatArray:
-    return gradient(x, right, wrong, omega, xi)
+    u, v = x - right, x - wrong
+    d = np.sum((omega @ u) ** 2) - np.sum((omega @ v) ** 2)
+    loss = 1 / (1 + np.exp(-xi * d))
+    return xi * loss * (1 - loss) * 2 * omega @ (np.outer(u, u) - np.outer(v, v))
 
 
 ask_in_writing(

@@ -3,10 +3,9 @@
 from collections import Counter
 
 import numpy as np
+from scipy.spatial.distance import cdist
 from scipy.stats import permutation_test
 from sklearn.metrics import confusion_matrix
-from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
-from sklearn.neighbors import KNeighborsClassifier
 
 
 def confusion(y, answers, c):
@@ -15,8 +14,8 @@ def confusion(y, answers, c):
 
 
 def new_voice_error(X, y, speaker):
-    neighbour = KNeighborsClassifier(1)
-    return np.mean(cross_val_predict(neighbour, X, y, groups=speaker, cv=LeaveOneGroupOut()) != y)
+    apart = np.where(speaker[:, None] == speaker, np.inf, cdist(X, X))
+    return 1 - np.mean(y[apart.argmin(axis=0)] == y)
 
 
 def by_luck(a, b):

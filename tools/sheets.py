@@ -8,6 +8,7 @@ import copy
 import re
 import textwrap
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode, from_dict
@@ -19,7 +20,7 @@ POINTS = re.compile(r"^\*(\d+(?:\.\d+)?) points?\b", re.MULTILINE)
 SOLUTION, HIDDEN_TESTS, EXPLANATION = "SOLUTION", "HIDDEN TESTS", "MARK SCHEME"
 MARKER = re.compile(f"(BEGIN|END) ({SOLUTION}|{HIDDEN_TESTS}|{EXPLANATION})")
 STUB = "pass  # in place of a solution"
-NEEDS_NBGRADER = 'sheets and marking need nbgrader: python -m pip install -e ".[marking]"'
+NEEDS_NBGRADER = 'this needs the marking extra: python -m pip install -e ".[marking]"'
 
 
 class SheetError(ValueError):
@@ -156,6 +157,7 @@ def _with_stubs(source: str, question: Question) -> str:
     return re.sub(rf"^([ \t]*){STUB}$", stub, source, flags=re.MULTILINE)
 
 
+@lru_cache(256)
 def parsed(source: str) -> ast.Module:
     """A cell's code, with IPython's magics as calls. Code that does not parse counts as none."""
     try:
@@ -167,3 +169,16 @@ def parsed(source: str) -> ast.Module:
 def names_assigned(source: str) -> set[str]:
     names = (node for node in ast.walk(parsed(source)) if isinstance(node, ast.Name))
     return {name.id for name in names if isinstance(name.ctx, ast.Store)}
+
+
+def names_defined(source: str) -> set[str]:
+    """Those that the cell's outermost lines assign, define or import."""
+    names: set[str] = set()
+    for line in parsed(source).body:
+        if isinstance(line, ast.FunctionDef | ast.ClassDef):
+            names.add(line.name)
+        elif isinstance(line, ast.ImportFrom):
+            names |= {alias.asname or alias.name for alias in line.names}
+        else:
+            names |= names_assigned(ast.unparse(line))
+    return names

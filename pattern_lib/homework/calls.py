@@ -4,7 +4,7 @@ import sys
 import threading
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any, NamedTuple
 
 IMPORTING = "importlib._find_and_load", "pattern_lib.__getattr__"
@@ -41,7 +41,7 @@ def noting_calls(allowed: Collection[str] = ()) -> Iterator[dict[Call, None]]:
         elif event == "c_call" and module == "__main__":
             calls[Call(str(builtin.__module__), builtin.__name__)] = None
         elif event == "call" and module != __name__:
-            call = Call(module, frame.f_code.co_qualname, frame.f_code.co_filename)
+            call = _call_in(frame, module)
             if call not in calls and any(map(call.is_to, passed_over)):
                 within = frame
             else:
@@ -57,12 +57,19 @@ def noting_calls(allowed: Collection[str] = ()) -> Iterator[dict[Call, None]]:
         threading.setprofile(before[1])
 
 
+def _call_in(frame: FrameType, module: str) -> Call:
+    """A library's decorator goes by the name of the function that it wraps."""
+    code = frame.f_code
+    for name in code.co_freevars if module != "__main__" else ():
+        held = frame.f_locals.get(name)
+        if isinstance(held, FunctionType) and str(held.__module__).startswith(module.split(".")[0]):
+            return Call(held.__module__, held.__qualname__, code.co_filename)
+    return Call(module, code.co_qualname, code.co_filename)
+
+
 def first_forbidden(calls: Iterable[Call], forbidden: Collection[str]) -> str:
-    """The name of the first call that is forbidden. A decorator's wrapper goes by its package."""
-    for call in calls:
-        if any(map(call.is_to, forbidden)):
-            return (call.module if "<locals>" in call.name else call.name).split(".")[0]
-    return ""
+    """The name, without its package, of the first call that is forbidden."""
+    return next((call.name.split(".")[0] for call in calls if any(map(call.is_to, forbidden))), "")
 
 
 @contextmanager

@@ -5,6 +5,16 @@ import copy
 import linecache
 from itertools import count
 
+from pattern_lib.homework.functions import FunctionExercise
+from pattern_lib.homework.register import exercises_on
+from pattern_lib.homework.slips import Source
+
+EXERCISES = [
+    exercise
+    for sheet in range(1, 10)
+    for exercise in exercises_on(sheet).values()
+    if isinstance(exercise, FunctionExercise)
+]
 OPERATORS = {
     ast.Add: [ast.Sub, ast.Mult],
     ast.Sub: [ast.Add],
@@ -71,3 +81,15 @@ def typed(text, variables):
     linecache.cache[file] = 0, None, text.splitlines(True), file
     exec(compile(text, file, "exec"), variables)
     return variables
+
+
+def own_variables(exercise):
+    """The reference's imports, with a copy of the one other answer that an answer calls."""
+    variables = exercise.reference.__globals__
+    if "safe_measure" in variables:
+        return typed(Source(variables["safe_measure"]).text, variables)
+    return variables
+
+
+def slips_of(exercise):
+    return mutants(Source(exercise.reference).text, own_variables(exercise))

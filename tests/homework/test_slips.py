@@ -5,39 +5,20 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from homework.mutants import mutants, typed
+from homework.mutants import EXERCISES, own_variables, slips_of, typed
 
 from pattern_lib.homework import trials
 from pattern_lib.homework.cases import drawn, inputs_of
 from pattern_lib.homework.exercises import State
-from pattern_lib.homework.functions import FunctionExercise
-from pattern_lib.homework.register import exercises_beside, exercises_on
+from pattern_lib.homework.register import exercises_beside
 from pattern_lib.homework.slips import Source
 
-EXERCISES = [
-    exercise
-    for sheet in range(1, 10)
-    for exercise in exercises_on(sheet).values()
-    if isinstance(exercise, FunctionExercise)
-]
 each_exercise = pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: exercise.name)
 
 
 @pytest.fixture(autouse=True)
 def little_patience(monkeypatch):
     monkeypatch.setattr(trials, "PATIENCE", 0.2)
-
-
-def own_variables(exercise):
-    """The reference's imports, with a copy of the one other answer that an answer calls."""
-    variables = exercise.reference.__globals__
-    if "safe_measure" in variables:
-        return typed(Source(variables["safe_measure"]).text, variables)
-    return variables
-
-
-def slips_of(exercise):
-    return mutants(Source(exercise.reference).text, own_variables(exercise))
 
 
 def cause(exercise, function):

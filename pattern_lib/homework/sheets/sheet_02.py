@@ -1,5 +1,6 @@
 """Sheet 2: generalized decision functions."""
 
+from functools import cache
 from math import comb
 
 import numpy as np
@@ -110,6 +111,7 @@ def y_star(x1: float, x2: float, k: int) -> list[float]:
     return [x1 ** (m - j) * x2**j for m in range(k + 1) for j in range(m + 1)]
 
 
+@cache
 def errors_by_threshold(degree: int) -> tuple[FloatArray, IntArray, IntArray]:
     """Each position of Figure 2.5's slider, with its training errors on ω₁ and on ω₂."""
     from ...figures.generalized_functions import two_islands

@@ -1,5 +1,7 @@
 """Sheet 9: testing classifiers."""
 
+from collections import Counter
+from functools import cache
 from itertools import combinations, product
 
 import numpy as np
@@ -9,6 +11,7 @@ from ..._engine.checks import FloatArray, IntArray
 from .. import Dice, Value, ask_about, ask_function, ask_in_writing
 from ..cases import Case
 
+FEATURES = "F0", "F1", "F2", "F3"
 RIGHT_ANSWERS = "That is the share of right answers."
 A_COUNT = "That is the number of errors, not their share."
 
@@ -117,6 +120,24 @@ def new_voice_error(X: FloatArray, y: IntArray, speaker: IntArray) -> np.floatin
     return np.mean(wrong)
 
 
+@cache
+def vowel_confusions(features: tuple[str, ...], covariance: str) -> Counter[tuple[str, str]]:
+    """How often the nearest mean, by the Mahalanobis distance, takes one word for another."""
+    from ...datasets import load_vowels
+
+    vowels = load_vowels()
+    X, y, train = vowels.X[:, [*map(FEATURES.index, features)]], vowels.y, vowels.train
+    classes, words, D = (
+        [X[train & (y == k)] for k in np.unique(y)],
+        np.array(vowels.class_names),
+        [],
+    )
+    for own in classes:
+        C = pooled_covariance(classes) if covariance == "pooled" else covariance_matrix(own)
+        D.append(distances(X[~train], [own.mean(axis=0)], "mahalanobis", covariance=C))
+    return Counter(zip(words[y[~train]], words[np.hstack(D).argmin(axis=1)], strict=True))
+
+
 @ask_about(
     "9.4",
     points=2,
@@ -127,27 +148,14 @@ def new_voice_error(X: FloatArray, y: IntArray, speaker: IntArray) -> np.floatin
     ],
 )
 def what_one_rate_hides(said: str, heard: str, lost: str, covariance: str) -> dict[str, Value]:
-    from ...datasets import load_vowels
-
-    vowels = load_vowels()
-    y, train, words = vowels.y, vowels.train, vowels.class_names
-
-    def counts(columns: list[int], kind: str) -> IntArray:
-        X = vowels.X[:, columns]
-        classes, D = [X[train & (y == k)] for k in range(len(words))], []
-        for own in classes:
-            C = pooled_covariance(classes) if kind == "pooled" else covariance_matrix(own)
-            D.append(distances(X[~train], [own.mean(axis=0)], "mahalanobis", covariance=C))
-        return confusion(y[~train], np.hstack(D).argmin(axis=1), len(words))
-
     def count(kind: str) -> Value:
-        table, i, j = counts([0, 1, 2, 3], kind), words.index(said), words.index(heard)
-        return Value(table[i, j], {"You read it the other way: the truth is the row.": table[j, i]})
+        table = vowel_confusions(FEATURES, kind)
+        transposed = {"You read it the other way: the truth is the row.": table[heard, said]}
+        return Value(table[said, heard], transposed)
 
-    kept = [j for j, name in enumerate(vowels.feature_names) if name != lost]
-    errors = sorted(
-        sum(~train) - counts([*pair], covariance).trace() for pair in combinations(kept, 2)
-    )
+    pairs = combinations([name for name in FEATURES if name != lost], 2)
+    tables = [vowel_confusions(pair, covariance) for pair in pairs]
+    errors = sorted(sum(n for (i, j), n in table.items() if i != j) for table in tables)
     return {
         "pooled_count": count("pooled"),
         "per_class_count": count("per class"),

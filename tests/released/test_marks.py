@@ -2,11 +2,15 @@
 
 import csv
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
 
 import nbformat
+
+from pattern_lib.homework import mark
+from pattern_lib.homework.register import exercises_beside
 
 GRADE = Path(__file__).parents[2] / "tools" / "grade.py"
 
@@ -38,6 +42,21 @@ def test_the_books_sheets(release, tmp_path):
     points = hand_in(release.folder / "chapters/solutions", tmp_path / "class")
     assert len(points) == 9
     assert scores(tmp_path / "class") == points
+
+
+def test_the_released_solutions_still_mark_them(release, tmp_path):
+    solutions = release.folder / "chapters/solutions"
+    points = hand_in(solutions, tmp_path / "class")
+    assert scores(tmp_path / "class", "--solutions", solutions) == points
+
+
+def test_right_answers_written_otherwise_keep_their_points(release):
+    """The release's own tests hold a second answer to each function."""
+    for path in sorted(release.folder.glob("tests/homework/answers/*.py")):
+        for name, function in runpy.run_path(path)["DIFFERENT"].items():
+            variables = {"mark": mark, exercises_beside(name)[name].reference.__name__: function}
+            exec(f"mark({name!r})", variables)
+    assert name == "9.5"
 
 
 def test_a_lecturers_own_sheet_written_as_the_guide_said(release, tmp_path):

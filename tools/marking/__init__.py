@@ -1,1 +1,1 @@
-"""The steps of grade.py: read each submission, run it with the real tests, and report."""
+"""The steps of grade.py: collect the submissions, run each one confined, and report."""

@@ -1,46 +1,89 @@
-"""Writes the table of grades, and a page of feedback for each student."""
+"""Writes the table of grades and the pages, and keeps any earlier ones that they would replace."""
 
-import csv
-import io
+import filecmp
+import shutil
 from collections.abc import Sequence
-from html import escape
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 
+from spreadsheets import csv_bytes, file_name
+
+from .pages import is_page, page
 from .scores import Result
 
 COLUMNS = ["student", "sheet", "score", "max_score", "status", "to_mark_by_hand", "file"]
-STYLE = (
-    ":root { color-scheme: light dark } "
-    "body { font-family: sans-serif; max-width: 50em; margin: 2em auto; padding: 0 1em } "
-    "pre { white-space: pre-wrap; overflow-wrap: anywhere } "
-    ".work { background: #8882; padding: 0.7em }"
-)
 
 
-def write_grades(results: Sequence[Result], path: Path) -> Path | None:
-    """An earlier table may hold marks entered by hand. It is kept, under the name returned."""
+def require_writable(files: Sequence[Path], feedback: Path) -> None:
+    """Raises now the OSError that would otherwise come after all the marking."""
+    for folder in {feedback, feedback.resolve().parent, *(file.parent for file in files)}:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    for file in files:
+        existed = file.exists()
+        file.open("ab").close()
+        if not existed:
+            file.unlink()
+
+
+def write_reports(results: Sequence[Result], table: Path, feedback: Path) -> list[str]:
+    """Returns what became of an earlier table and earlier pages."""
+    feedback, moved = feedback.resolve(), []
+    old_table, old_pages = next(
+        places
+        for n in count(1)
+        for places in [(table.with_stem(f"{table.stem}.old{n}"), Path(f"{feedback}.old{n}"))]
+        if not any(place.exists() for place in places)
+    )
+    content = _table(results)
+    if table.is_file() and table.read_bytes() != content:
+        moved.append(f"The earlier {table} is now {table.rename(old_table)}.")
+    table.write_bytes(content)
+
+    with TemporaryDirectory() as drafts:
+        names = _write_pages(results, Path(drafts))
+        earlier = [p for p in feedback.glob("*.html") if p.name in names or is_page(p)]
+        same = filecmp.cmpfiles(drafts, feedback, [path.name for path in earlier], shallow=False)[0]
+        if len(same) < len(earlier):
+            old_pages.mkdir()
+            for path in earlier:
+                shutil.move(path, old_pages)
+            moved.append(f"The earlier pages are now in {old_pages.name}.")
+        for name in names:
+            shutil.copyfile(Path(drafts, name), feedback / name)
+    return moved
+
+
+def _write_pages(results: Sequence[Result], folder: Path) -> set[str]:
+    """Two files for one sheet never share a page, in case they are two people's."""
+    pages: dict[str, list[Result]] = {}
+    names = set()
+    for result in results:
+        for n in count(1):
+            stem = file_name(result.student) + f" ({n})" * (n > 1)
+            there = pages.setdefault(stem.casefold(), [])
+            if all(r.student == result.student and r.sheet != result.sheet for r in there):
+                there.append(result)
+                names.add(f"{stem}.html")
+                break
+    for name in names:
+        text = page(pages[name.removesuffix(".html").casefold()])
+        (folder / name).write_text(text, encoding="utf-8", errors="replace")
+    return names
+
+
+def _table(results: Sequence[Result]) -> bytes:
     rows = [_row(result) for result in results]
     questions = sorted({column for row in rows for column in row} - set(COLUMNS), key=_in_order)
-    text = io.StringIO()
-    table = csv.DictWriter(text, COLUMNS + questions)
-    table.writeheader()
-    table.writerows(rows)
-    # Excel takes a file for UTF-8 only if it starts with the byte-order mark.
-    content = text.getvalue().encode("utf-8-sig", errors="replace")
-    kept = None
-    if path.is_file() and path.read_bytes() != content:
-        names = (path.with_stem(f"{path.stem}.old{number}") for number in count(1))
-        kept = path.rename(next(name for name in names if not name.exists()))
-    path.write_bytes(content)
-    return kept
+    return csv_bytes(COLUMNS + questions, rows)
 
 
 def _row(result: Result) -> dict[str, str]:
-    by_hand = "; ".join(f"{q.name} ({q.points:g} points)" for q in result.by_hand)
+    by_hand = "; ".join(f"{q.name} ({q.points:g} points)" for q in result.waiting)
     scores = _number(result.score), _number(result.max_score)
     cells = [result.student, result.sheet, *scores, result.status, by_hand, result.file]
-    row = {column: _as_text(cell) for column, cell in zip(COLUMNS, cells, strict=True)}
+    row = dict(zip(COLUMNS, cells, strict=True))
     return row | {f"exercise_{m.question.name}": _number(m.points) for m in result.marks}
 
 
@@ -50,35 +93,3 @@ def _in_order(column: str) -> list[str]:
 
 def _number(points: float | None) -> str:
     return "" if points is None else f"{points:g}"
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run these as formulas."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
-
-
-def write_feedback(results: Sequence[Result], folder: Path) -> None:
-    for student in {result.student for result in results} - {""}:
-        title = escape(f"Feedback for {student}")
-        parts = [
-            f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>',
-            f"<style>{STYLE}</style><h1>{title}</h1>",
-            *(_section(result) for result in results if result.student == student),
-        ]
-        page = folder / f"{student}.html"
-        page.write_text("\n".join(parts), encoding="utf-8", errors="replace")
-
-
-def _section(result: Result) -> str:
-    summary = f"Status: {result.status}."
-    if result.score is not None:
-        summary = f"{result.score:g} of {result.max_score:g} points. {summary}"
-    if waiting := sum(question.points for question in result.by_hand):
-        summary += f" Your instructor has {waiting:g} points still to mark."
-    parts = [f"<h2>{escape(result.file)}</h2><p>{escape(summary)}</p>"]
-    for mark in result.marks:
-        points = f"{_number(mark.points) or '?'} / {mark.question.points:g}"
-        parts.append(f"<h3>Exercise {mark.question.name}: {points}</h3>")
-        parts += [f'<pre class="work">{escape(source)}</pre>' for source in mark.work]
-        parts.append(f"<pre>{escape(mark.comment)}</pre>")
-    return "\n".join(parts)

@@ -1,16 +1,28 @@
 """Reads a student's notebook, and works out what to run however its cells have been moved about."""
 
+import ast
+import copy
 import json
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import nbformat
-from sheets import Question, SheetError, blank_copy, label, questions
+from companions import needed_by
+from nbformat import NotebookNode
+from personal.variants import Numbers
+from sheets import Question, SheetError, blank_copy, label, names_assigned, parsed, questions
 
 LARGEST_FILE = 100 * 2**20
+EXERCISE_ROLE = re.compile(r"(question|answer|test)-\w+-\w+")
+BOOK_IMPORT = re.compile(
+    r"^from pattern_lib\.(?:figures\.\w+|widgets|comparison) import ([\w, ]+)$", re.M
+)
+ONLY_SHOW = {"check", "hint", "score_table", "explore"}
 
 
 class UnmarkableError(Exception):
@@ -34,18 +46,32 @@ class Step(NamedTuple):
 
 
 class Sheet:
-    """A solved sheet, and the cells that were handed out for it."""
+    """A solved sheet, and the cells and files that were handed out for it."""
 
     def __init__(self, path: Path) -> None:
         self.path, self.name = path, path.stem
         try:
-            solutions = nbformat.read(path, as_version=4)
-            label(solutions)
-            self.handed_out = {cell.id: cell for cell in blank_copy(solutions).cells}
+            self.solutions = nbformat.read(path, as_version=4)
+            label(self.solutions)
+            self.blank = blank_copy(self.solutions)
         except ValueError as error:
             raise SheetError(f"{path}: {error}") from error
-        self.questions = questions(solutions)
-        self.question_of = {cell.id: q for q in self.questions for cell in q.cells}
+        self.numbers: dict[str, Numbers] = {}
+        self.handed_out = {cell.id: cell for cell in self.blank.cells}
+        self.questions = questions(self.solutions)
+        self.question_of = {
+            cell.id: q
+            for q in self.questions
+            for cell in q.cells
+            if not cell.id.startswith("given")
+        }
+        self.given_files = needed_by(self.blank.cells, path.parent)
+        self.test_files = needed_by([q.test for q in self.questions if q.test], path.parent)
+
+    def personal(self, blank: NotebookNode, numbers: dict[str, Numbers]) -> Self:
+        sheet = copy.copy(self)
+        sheet.handed_out, sheet.numbers = {cell.id: cell for cell in blank.cells}, numbers
+        return sheet
 
     def with_roles(self, cells: Sequence[Cell]) -> list[Cell]:
         """Some editors drop metadata. A cell that is as it was handed out is known by its text."""
@@ -53,18 +79,34 @@ class Sheet:
         copies = Counter(cell.source for cell in self.handed_out.values())
         return [
             cell._replace(role=roles[cell.source])
-            if cell.role not in self.handed_out and copies[cell.source] == 1
+            if not EXERCISE_ROLE.fullmatch(cell.role) and copies[cell.source] == 1
             else cell
             for cell in cells
         ]
 
-    def likeness(self, cells: Sequence[Cell]) -> int:
-        """How many of this sheet's questions and tests are among the cells."""
+    def found_in(self, cells: Sequence[Cell]) -> set[str]:
+        """Which of this sheet's questions and tests are among the cells."""
         roles = {cell.role for cell in self.with_roles(cells)} & self.handed_out.keys()
-        return sum(role.startswith(("question-", "test-")) for role in roles)
+        return {role for role in roles if role.startswith(("question-", "test-"))}
 
     def untouched(self, cell: Cell) -> bool:
         return cell.role in self.handed_out and cell.source == self.handed_out[cell.role].source
+
+
+def sheets_in(cells: Sequence[Cell], sheets: Sequence[Sheet], name: str) -> list[Sheet]:
+    """A sheet is known by its cells, so the file may have any name, and hold more than one."""
+
+    def likeness(sheet: Sheet) -> tuple[int, int, bool]:
+        return len(sheet.found_in(cells)), sum(map(sheet.untouched, cells)), sheet.name == name
+
+    found, explained = list[Sheet](), set[str]()
+    for sheet in sorted(sheets, key=likeness, reverse=True):
+        roles = sheet.found_in(cells)
+        asked = any(role.startswith("question-") for role in roles)
+        if roles and not roles & explained and (asked or not found):
+            found.append(sheet)
+            explained |= roles
+    return found
 
 
 @dataclass
@@ -72,108 +114,151 @@ class Submission:
     sheet: Sheet
     cells: list[Cell]
 
-    @classmethod
-    def read(cls, path: Path, sheets: Sequence[Sheet]) -> "Submission":
-        """The sheet is known by its cells, so the file may have any name."""
-        cells = _read_cells(path)
-        sheet = max(sheets, key=lambda sheet: (sheet.likeness(cells), sheet.name == path.stem))
-        if not sheet.likeness(cells):
-            raise UnmarkableError("the notebook is not one of the sheets")
-        return cls(sheet, sheet.with_roles(cells))
-
-    def placed(self) -> Iterator[tuple[Question | None, Cell]]:
+    @cached_property
+    def placed(self) -> list[tuple[Question | None, Cell]]:
         """Each cell with its question. An added cell belongs with the one above it."""
-        question = None
-        for cell in self.cells:
-            question = self.sheet.question_of.get(cell.role, question)
-            yield question, cell
+        placed, question, foreign = [], None, False
+        for cell in self.sheet.with_roles(self.cells):
+            if cell.role in self.sheet.question_of:
+                question, foreign = self.sheet.question_of[cell.role], False
+            elif cell.role.startswith("question-"):
+                question, foreign = None, True
+            if not foreign or cell.role.startswith("given-"):  # another sheet's answers stay out
+                placed.append((question, cell))
+        return placed
 
-    def work_on(self, question: Question) -> list[str]:
-        """All that the student wrote under a question."""
-        cells = [cell for q, cell in self.placed() if q is question and cell.source]
-        own = [cell for cell in cells if not self.sheet.untouched(cell)]
-        return [cell.source for cell in own if not cell.role.startswith(("test-", "explanation-"))]
+    @cached_property
+    def work(self) -> dict[str, list[Cell]]:
+        """All that the student wrote, by question. Code outside any is under ""."""
+        work: dict[str, list[Cell]] = {}
+        closed = False
+        for question, cell in self.placed:
+            if cell.role in self.sheet.question_of:
+                closed = False
+            elif question is self.sheet.questions[-1] and cell.role.startswith("given-"):
+                closed = closed or not cell.is_code  # by the heading that follows the exercises
+            if self._is_own(cell) and (cell.is_code or question):
+                name = question.name if question and not (closed and cell.is_code) else ""
+                work.setdefault(name, []).append(cell)
+        return work
 
     def left_blank(self, question: Question) -> bool:
-        present = any(cell.role == question.answer.id for cell in self.cells)
-        return present and not self.work_on(question)
+        """If the answer's cell is gone, the answer may be anywhere."""
+        present = any(cell.role == question.answer.id for _, cell in self.placed)
+        return present and question.name not in self.work
 
     def reworded(self) -> list[str]:
-        """The questions that do not read as in the solutions, as on another variant of a sheet."""
-        asked = (cell for cell in self.cells if cell.role.startswith("question-"))
+        """The questions that do not read as they were handed out."""
+        asked = (cell for _, cell in self.placed if cell.role.startswith("question-"))
         changed = {cell.role for cell in asked if not self.sheet.untouched(cell)}
         return [q.name for q in self.sheet.questions if q.cells[0].id in changed]
 
     def steps(self) -> list[Step]:
         """The student's code in their order, with the real tests in place of theirs.
 
-        A question is tested wherever new work on it ends: at its check, at a copy of its answer
-        cell, or at the next question. So a deleted check or a duplicated answer costs nothing.
+        A question is tested where its check stands, or after a later copy of its answer's cell.
+        Without a check, it is tested after the last cell that belongs to it.
         """
         given = {
             role: Step("given", "", cell.source)
             for role, cell in self.sheet.handed_out.items()
             if role.startswith("given-") and cell.cell_type == "code"
         }
-        present = {cell.role for cell in self.cells}
+        present = {cell.role for _, cell in self.placed if self.sheet.untouched(cell)}
         steps = [step for role, step in given.items() if role not in present]
-        untested: Question | None = None
-        for question, cell in self.placed():
-            if untested and (question is not untested or cell.role.startswith(("answer", "test"))):
-                steps += _test_of(untested)
-                if question and question is not untested and cell.role.startswith("test"):
-                    steps += _test_of(question)  # answered in a copy of another exercise's cell
-                untested = None
-            if cell.role in given:
+        tested_at = {self._tested_at(q): q for q in self.sheet.questions if q.test}
+        for place, (question, cell) in enumerate(self.placed):
+            if cell.role in given and self.sheet.untouched(cell):
                 steps.append(given[cell.role])
-            if source := self._own_code(cell, question):
-                steps.append(Step("own", question.name if question else "", source))
-                untested = question
+            elif self._is_code(cell, question) and (self._is_own(cell) or cell.role in given):
+                steps.append(Step("own", question.name if question else "", cell.source))
+            if place in tested_at:
+                steps += test_of(tested_at.pop(place))
         tested = {step.question for step in steps if step.kind == "test"}
-        for question in self.sheet.questions:
-            if question is untested or question.name not in tested:
-                steps += _test_of(question)
-        return steps
+        steps += [step for q in self.sheet.questions if q.name not in tested for step in test_of(q)]
+        return _without_explorers(steps)
 
-    def _own_code(self, cell: Cell, question: Question | None) -> str:
-        if self.sheet.untouched(cell):  # even a blank answer, lest a copy undo the real one
-            return ""
+    def _tested_at(self, question: Question) -> int:
+        own = [(i, cell) for i, (q, cell) in enumerate(self.placed) if q is question]
+        if any(cell.role.startswith("test-") for _, cell in own):
+            own = [(i, cell) for i, cell in own if cell.role.startswith(("test-", "answer-"))]
+        return own[-1][0] if own else -1
+
+    def _is_own(self, cell: Cell) -> bool:
+        """Even a blank answer is not, lest a stray copy of it undo the real one."""
+        if (
+            not cell.source
+            or self.sheet.untouched(cell)
+            or (cell.is_code and _only_shows(cell.source))
+        ):
+            return False
+        return not cell.role.startswith(("given-", "question-", "explanation-", "test-"))
+
+    def _is_code(self, cell: Cell, question: Question | None) -> bool:
         if question and cell.role == question.answer.id:  # even if it was turned into Markdown
-            return cell.source if question.answer.cell_type == "code" else ""
-        return cell.source if cell.is_code else ""
+            return bool(question.answer.cell_type == "code")
+        return cell.is_code
 
 
-def _test_of(question: Question) -> list[Step]:
+def test_of(question: Question) -> list[Step]:
     return [Step("test", question.name, question.test.source)] if question.test else []
 
 
-def visible(folder: Path, pattern: str) -> list[Path]:
-    """Without Jupyter's checkpoints, what macOS adds to an archive, and other hidden files."""
-    found = (path.relative_to(folder) for path in sorted(folder.glob(pattern)))
-    hidden = ".", "__MACOSX"
-    return [folder / p for p in found if not any(part.startswith(hidden) for part in p.parts)]
+def _only_shows(source: str) -> bool:
+    def shows(statement: ast.stmt) -> bool:
+        match statement:
+            case ast.Expr(ast.Call(ast.Name(name))):
+                return name in ONLY_SHOW
+        return False
+
+    statements = parsed(source).body
+    return bool(statements) and all(map(shows, statements))
 
 
-def is_notebook(path: Path) -> bool:
-    """Browsers and mail programs may add a suffix, as in sheet.ipynb.txt."""
-    name = path.name.lower().removesuffix(".txt").removesuffix(".json")
-    return name.endswith(".ipynb") and not path.is_dir()
+def _without_explorers(steps: list[Step]) -> list[Step]:
+    """Nobody sees an explorer here, so it is not run, nor is what only serves it."""
+    shown = [step for step in steps if step.kind != "test" and _only_shows(step.source)]
+    kept = [step for step in steps if step not in shown]
+
+    def words(steps: list[Step]) -> set[str]:
+        return {word for step in steps for word in re.findall(r"\w+", step.source)}
+
+    def only_feeds(step: Step) -> bool:
+        if not all(isinstance(line, ast.Assign) for line in parsed(step.source).body):
+            return False
+        names, others = names_assigned(step.source), [s for s in kept if s is not step]
+        return bool(names & words(shown)) and not names & words(others)
+
+    kept = [step for step in kept if not (step.kind == "given" and only_feeds(step))]
+    used = words([step._replace(source=BOOK_IMPORT.sub("", step.source)) for step in kept])
+
+    def if_used(line: re.Match[str]) -> str:
+        return line[0] if used & set(re.findall(r"\w+", line[1])) else ""
+
+    return [
+        s if s.kind == "test" else s._replace(source=BOOK_IMPORT.sub(if_used, s.source))
+        for s in kept
+    ]
 
 
-def _read_cells(path: Path) -> list[Cell]:
+def read_json(path: Path) -> Any:
     """Plain JSON, because nbformat objects to much that does no harm, such as repeated ids."""
+    if path.stat().st_size > LARGEST_FILE:
+        raise UnmarkableError(f"the file is larger than {LARGEST_FILE // 2**20} MiB")
+    return json.loads(path.read_bytes())
+
+
+def read_cells(path: Path) -> list[Cell]:
     try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise UnmarkableError(f"the file is larger than {LARGEST_FILE // 2**20} MiB")
         return [
             Cell(
-                str(cell["metadata"].get("nbgrader", {}).get("grade_id", cell.get("id"))),
+                str(cell.get("metadata", {}).get("nbgrader", {}).get("grade_id", cell.get("id"))),
                 cell["cell_type"] == "code",
                 "".join(cell["source"]).strip(),
             )
-            for cell in json.loads(path.read_bytes())["cells"]
+            for cell in read_json(path)["cells"]
         ]
     except OSError as error:
         raise UnmarkableError(f"the file cannot be read ({error.strerror})") from error
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise UnmarkableError("the file is damaged, or is not a notebook") from error

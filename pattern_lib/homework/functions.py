@@ -120,7 +120,7 @@ class FunctionExercise(Exercise):
             rows += [("but got", error_text(trial.error)), ("at", own_line(trial.error, function))]
         else:
             rows += [("but got", shown(trial.value))]
-        rows += [("printed", trial.printed)] if trial.printed else []
+        rows += [("printed", trial.printed.replace("\n", "\n" + " " * 9))] if trial.printed else []
         return [f"{label:9}{text}" for label, text in rows]
 
     def _diagnose(

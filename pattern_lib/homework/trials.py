@@ -19,6 +19,7 @@ from .cases import Case, inputs_of
 from .comparing import LONGEST_TEXT
 
 Function = Callable[..., Any]
+MOST_PRINTED = 6  # lines
 PATIENCE = 5.0  # seconds for one case
 LONGEST_LINE = 0.05  # the most that one line is charged, so that a slow import is forgiven
 JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])  # `while True: pass` starts no new line
@@ -76,15 +77,17 @@ def run(function: Function, case: Case, patience: float | None = None) -> Trial:
             trial.error = error
         finally:
             sys.settrace(tracer)
-    trial.printed = printed.getvalue()[:LONGEST_TEXT].strip()
+    trial.printed = "\n".join(printed.getvalue()[:LONGEST_TEXT].splitlines()[:MOST_PRINTED])
     arrays = ((i, x) for i, x in enumerate(inputs) if isinstance(x, np.ndarray))
     trial.changed = tuple(i for i, x in arrays if x.tobytes() != np.asarray(case[i]).tobytes())
     return trial
 
 
 def _in_a_library(frame: FrameType) -> bool:
-    package = str(frame.f_globals.get("__name__")).partition(".")[0]
-    return package in sys.stdlib_module_names or "-packages" in frame.f_code.co_filename
+    package, file = (str(frame.f_globals.get(key)) for key in ("__name__", "__file__"))
+    if package.startswith(("pattern_lib", "namedtuple_")):
+        return True
+    return package.partition(".")[0] in sys.stdlib_module_names or "-packages" in file
 
 
 def own_line(error: BaseException, function: Function) -> str:

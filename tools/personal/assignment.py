@@ -6,7 +6,6 @@ import re
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
-from pprint import pformat
 from typing import Self
 
 import nbformat
@@ -105,7 +104,8 @@ class Assignment:
         title, imports, *_, table = sheet.cells
         title.source = re.sub(r"\[(notebook \d+)]\(.*?\)", r"\1", title.source)  # it goes anywhere
         title.source += f"\n\n{addressee(student)} Its numbers are yours alone."
-        own = f"{PERSONAL} = {pformat(numbers, width=100, sort_dicts=False)}"
+        rows = "".join(f"    {name!r}: {hand},\n" for name, hand in numbers.items())
+        own = f"{PERSONAL} = {{\n{rows}}}"
         for cell in imports, table:  # after a restart, either may be the first to run
             cell.source = f"{PERSONAL_CELL}\n{own}\n\n{cell.source}"
         return sheet

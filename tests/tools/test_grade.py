@@ -86,6 +86,7 @@ def hasty():
     """Exercise 2 is put right in a copy of exercise 1's cell, and the script-like ending stays."""
     cells = answered("return 2 * x\nexit()\n", "return x", "return 2 * x\nimport not_installed")
     cells["question-A-4"].source += " Another variant."
+    cells["question-A-5"].source += "\n\nMy proof, typed under the question."
     second_try = copy.deepcopy(cells["answer-A-1"]) | {"source": "twice = lambda x: 2 * x"}
     ordered = list(cells.values())
     ordered.insert(ordered.index(cells["test-A-2"]), second_try)
@@ -214,6 +215,7 @@ def test_a_renamed_file_with_copied_and_deleted_cells_loses_nothing(marked):
 def test_an_added_suffix_a_borrowed_cell_and_exit_lose_nothing(marked):
     row = marked.rows["hasty"]
     assert (row["file"], row["score"]) == ("week 1/OWN.IPYNB.txt", "15")
+    assert row["to_mark_by_hand"] == "A.5 (16 points)"
 
 
 def test_a_missing_package_and_another_variant_are_pointed_out(marked):
@@ -221,7 +223,7 @@ def test_a_missing_package_and_another_variant_are_pointed_out(marked):
     assert status.split("; ") == [
         "marked",
         "No module named 'not_installed'",
-        "the question is not as it was set: A.4",
+        "the question is not as it was set: A.4, A.5",
     ]
     assert status in marked.done.stdout
 

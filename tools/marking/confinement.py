@@ -30,6 +30,7 @@ TO_START = [
     *(str(Path(sys.base_prefix, "bin")), str(Path(sys.prefix, "pyvenv.cfg"))),
     str(Path(sys.prefix, "lib")),
 ]
+SOURCES = [str(code.parent) for code in (PACKAGE, MARKING) if "-packages" not in code.parent.name]
 KEPT_VARIABLES = "PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"
 ONE_THREAD = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"
 GUARD = "Python's guard refuses installs, other processes, the network and outside files"
@@ -39,8 +40,10 @@ class Confinement:
     """`private` folders stay hidden even if they lie among the libraries."""
 
     def __init__(self, private: Sequence[Path]) -> None:
-        self.private = [str(path.resolve()) for path in private]
         self.readable = [*PYTHON, *SYSTEM, *ABOUT_ITSELF]
+        self.shown = sorted({*PYTHON, *SYSTEM, *TO_START})
+        folders = (path.resolve() for path in private if path.is_dir())
+        self.private = [str(f) for f in folders if any(map(f.is_relative_to, self.shown))]
         for folder in PACKAGE, MARKING:  # a worker cannot save what it compiles
             compileall.compile_dir(folder, quiet=2)
         self.bubblewrap = shutil.which("bwrap") if sys.platform == "linux" else None
@@ -71,7 +74,7 @@ class Confinement:
                 "MPLBACKEND": "Agg",
                 "PYTHONHASHSEED": "0",
             },
-            "PYTHONPATH": os.pathsep.join([str(PACKAGE.parent), str(MARKING.parent)]),
+            "PYTHONPATH": os.pathsep.join(SOURCES),
             "PYTHONUSERBASE": site.getuserbase(),
         }
         command = [sys.executable, "-P", "-B", "-X", "utf8", "-m", "marking.worker"]
@@ -88,15 +91,11 @@ class Confinement:
         """What goes before a command, to show it only the libraries and its scratch folder."""
         if not self.bubblewrap:
             return []
-        shown = sorted({*PYTHON, *SYSTEM, *TO_START})
-        hidden = [
-            p for p in self.private if any(map(Path(p).is_relative_to, shown)) and Path(p).is_dir()
-        ]
         return [
             *(self.bubblewrap, "--unshare-all", "--die-with-parent", "--new-session"),
             *("--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"),
-            *(word for path in shown for word in ("--ro-bind-try", path, path)),
-            *(word for path in hidden for word in ("--tmpfs", path)),
+            *(word for path in self.shown for word in ("--ro-bind-try", path, path)),
+            *(word for path in self.private for word in ("--tmpfs", path)),
             *("--bind", str(scratch), str(scratch), "--remount-ro", "/", "--chdir", str(folder)),
         ]
 

@@ -118,6 +118,9 @@ def _comment(own: Run, test: Reply) -> str:
         if reply.error in STOPPED:
             return f"It {STOPPED[reply.error]}."
     lines = [f"Your cell stopped with {r.error}: {r.message}" for _, r in own if r.error]
+    lines = [re.sub(r"<ipython-input.*?>, ", "", line) for line in lines]
+    if lines and test.said.startswith("○"):  # it was attempted, but defined nothing
+        return "\n".join(lines)
     if test.said.startswith("✓"):
         test = replace(test, said="It passes the check on the sheet, but fails on further inputs.")
     said = re.sub(r"\nFor a hint, .*", "", test.said) or "Your answer fails the tests."

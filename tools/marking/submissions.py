@@ -157,7 +157,8 @@ class Submission:
         """The student's code in their order, with the real tests in place of theirs.
 
         A question is tested where its check stands, or after a later copy of its answer's cell.
-        Without a check, it is tested after the last cell that belongs to it.
+        Without a check, it is tested after the last cell that belongs to it. An answer that is
+        still blank is not run, lest a stray copy of it undo the real one.
         """
         given = {
             role: Step("given", "", cell.source)
@@ -170,7 +171,7 @@ class Submission:
         for place, (question, cell) in enumerate(self.placed):
             if cell.role in given and self.sheet.untouched(cell):
                 steps.append(given[cell.role])
-            elif self._is_code(cell, question) and (self._is_own(cell) or cell.role in given):
+            elif self._is_code(cell, question) and not self.sheet.untouched(cell):
                 steps.append(Step("own", question.name if question else "", cell.source))
             if place in tested_at:
                 steps += test_of(tested_at.pop(place))
@@ -185,14 +186,16 @@ class Submission:
         return own[-1][0] if own else -1
 
     def _is_own(self, cell: Cell) -> bool:
-        """Even a blank answer is not, lest a stray copy of it undo the real one."""
+        """Whether it is work to be read, and not a piece of the sheet or a call for a hint."""
         if (
             not cell.source
             or self.sheet.untouched(cell)
             or (cell.is_code and _only_shows(cell.source))
         ):
             return False
-        return not cell.role.startswith(("given-", "question-", "explanation-", "test-"))
+        if cell.role.startswith("question-") and cell.role in self.sheet.question_of:
+            return cell.source.startswith(self.sheet.handed_out[cell.role].source)  # and adds to it
+        return not cell.role.startswith(("given-", "explanation-", "test-"))
 
     def _is_code(self, cell: Cell, question: Question | None) -> bool:
         if question and cell.role == question.answer.id:  # even if it was turned into Markdown

@@ -131,3 +131,11 @@ def test_the_default_passes_over_a_rule_that_diverges():
 def test_a_bad_parameter_is_named(bad):
     with pytest.raises(ValueError, match=f"{next(iter(bad))} must be"):
         LVQ(**bad).fit([[0], [1]], [0, 1])
+
+
+def test_a_rule_that_overflows_still_gives_probabilities_and_only_its_own_warning():
+    X, y = gaussian_classes(0.2 * np.eye(5), np.eye(5), 300)
+    with pytest.warns(DivergenceWarning) as caught:
+        model = LVQ("lvq1", learning_rate=1, epochs=100).fit(X, y)
+    assert len(caught) == 1
+    np.testing.assert_allclose(model.predict_proba(X).sum(axis=1), 1)

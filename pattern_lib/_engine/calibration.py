@@ -12,6 +12,7 @@ import scipy
 
 from .checks import FloatArray, IntArray
 
+FARTHEST = 1e300  # stands for the infinite distance to a prototype that has diverged
 _RIDGE = 0.5
 
 
@@ -32,8 +33,8 @@ class Evidence:
         return float(np.median(least)), float(max(usual, large / 100))
 
     def in_units(self, origin: float, unit: float) -> "Evidence":
-        with np.errstate(all="ignore"):  # a rule may have diverged
-            D = np.nan_to_num((self.D - origin) / unit, nan=1e12).clip(-1e12, 1e12)
+        with np.errstate(over="ignore"):
+            D = ((self.D - origin) / unit).clip(-1e12, 1e12)
         return Evidence(D, self.k, self.weights)
 
     def handicapped(self, handicaps: FloatArray) -> "Evidence":
@@ -96,7 +97,8 @@ class Evidence:
 
 
 def softmin(D: FloatArray, sharpness: float) -> FloatArray:
-    powers = np.exp((sharpness * (D.min(axis=1, keepdims=True) - D)).clip(min=-700))
+    behind = (D - D.min(axis=1, keepdims=True)).clip(max=700 / sharpness)
+    powers = np.exp(-sharpness * behind)
     return np.asarray(powers / powers.sum(axis=1, keepdims=True))
 
 

@@ -17,7 +17,7 @@ from .._speed.many_rows import one_thread
 from .._speed.search import read_only
 from ..training import Step
 from . import starts
-from .calibration import softmin
+from .calibration import FARTHEST, softmin
 from .checks import (
     FloatArray,
     IntArray,
@@ -134,7 +134,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         rows = self._rows(X)
         if self.sharpness_ is None:
             raise ValueError("this model has had no rehearsal; fit it again for probabilities")
-        p = softmin(self._scores(rows), self.sharpness_)
+        p = softmin(self._scores(rows).clip(max=FARTHEST), self.sharpness_)
         with one_thread():  # A tie goes the way that it goes in predict.
             p[np.arange(len(p)), self._decider().classes(rows)] = np.nextafter(p.max(axis=1), 1)
         return p

@@ -1,5 +1,6 @@
 """Each recipe is trained on three quarters of the table, and judged on the other quarter."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .calibration import Evidence, joined
+from .calibration import FARTHEST, Evidence, joined
 from .checks import FloatArray, IntArray
 from .decider import Decider
 from .starts import Start
@@ -57,12 +58,12 @@ class Rehearsal:
         return evidence.sharpness(evidence.accuracy() - optimism) / unit
 
     def _judge(self, recipe: Recipe, with_handicaps: bool) -> Iterator[Verdict]:
-        # A large table is soon learned, and flatters little: a tenth of the steps will do.
-        epochs = min(self.epochs, 30) if self.is_small else max(self.epochs // 10, 1)
-        stride = 1 if self.is_small else max(10 // max(self.epochs, 1), 1)
+        # A large table is soon learned, and flatters little: a twentieth of the steps will do.
+        epochs = min(self.epochs, 30) if self.is_small else math.ceil(self.epochs / 20)
+        stride = 1 if self.is_small else max(20 // max(self.epochs, 1), 1)
         held_parts, seen_parts = [], []
         for start, rows, held_rows, seen_rows in self._folds:
-            decider = self.train(recipe, start, rows[::stride], min(epochs, self.epochs))
+            decider = self.train(recipe, start, rows[::stride], epochs)
             evidence = self._evidence(decider, seen_rows)
             yardstick = evidence.yardstick()
             seen_parts.append(evidence.in_units(*yardstick))
@@ -79,7 +80,8 @@ class Rehearsal:
 
     def _evidence(self, decider: Decider, rows: IntArray) -> Evidence:
         table = self.table
-        return Evidence(decider.scores(table.X[rows]), table.k[rows], table.weights(rows))
+        D = decider.scores(table.X[rows]).clip(max=FARTHEST)
+        return Evidence(D, table.k[rows], table.weights(rows))
 
     @property
     def is_small(self) -> bool:

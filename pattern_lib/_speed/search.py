@@ -36,28 +36,35 @@ def squared_distances(x: FloatArray, columns: FloatArray, D: FloatArray) -> None
             D[i] += (x0 - m0[i]) * (x0 - m0[i])
 
 
-@compiled
-def nearest(D: FloatArray, but: int | None = None) -> int:
-    """D.argmin(), leaving out the index `but`. Each of two passes takes several at once."""
-    least, winner = _rank(D[0], False), np.int32(len(D) - 1)
+@compilable
+def nearest(D: FloatArray) -> int:
+    """D.argmin()"""
+    winner, least = 0, np.inf
     for i in range(len(D)):
-        least = min(least, _rank(D[i], but is None or i != but))
-    for i in range(len(D)):
-        found = _rank(D[i], but is None or i != but) == least
-        winner = min(winner, np.int32(i if found else len(D)))
-    return int(winner)
+        if D[i] < least:
+            winner, least = i, D[i]
+    return winner
 
 
 @compilable
 def two_nearest(D: FloatArray) -> tuple[int, int]:
     """The indices of the least distance and of the next."""
-    first = nearest(D)
-    return first, nearest(D, first)
+    first, second, least, next_least = 0, 1, np.inf, np.inf
+    for i in range(len(D)):
+        if D[i] < next_least:
+            if D[i] < least:
+                first, second, least, next_least = i, first, D[i], least
+            else:
+                second, next_least = i, D[i]
+    return first, second
 
 
 @compilable
 def right_and_wrong(D: FloatArray, labels: IntArray, k: int) -> tuple[int, int]:
-    """The indices of the nearest prototype of class k, and of the nearest of any other class."""
+    """The indices of the nearest prototype of class k, and of the nearest of any other class.
+
+    Two passes without a branch, which take several at once, beat one that is often mispredicted.
+    """
     least_right = least_wrong = _rank(D[0], False)
     right = wrong = last = np.int32(len(D) - 1)
     for i in range(len(D)):

@@ -1,55 +1,119 @@
-"""Error rates: the validation runs behind the defaults, and the test errors on the letters."""
+"""Error rates: test errors beside an SVM and a forest, and the defaults beside their neighbours."""
 
+import time
 import warnings
 
 import numpy as np
+from awkward_tables import TABLES, draw
 from sklearn import datasets
 from sklearn.base import clone
-from sklearn.model_selection import GroupKFold, StratifiedKFold
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.model_selection import GridSearchCV, GroupKFold, StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.preprocessing import scale
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
 
-from pattern_lib import GPD, LVQ
-from pattern_lib._engine.prototype_classifier import DivergenceWarning
+from pattern_lib import GPD, LVQ, DivergenceWarning
 from pattern_lib.datasets import gaussian_classes, load_iris, load_letters, load_ripley, load_vowels
 from pattern_lib.lvq_rules import RULES
 
 SEEDS = range(3)
 RULE_MODELS = {f'`LVQ("{rule}")`': LVQ(rule) for rule in RULES} | {"`LVQ()`": LVQ()}
 METRICS = "learned", "learned_per_class"
+DEFAULTS = {"`LVQ()`": LVQ(), "`GPD()`": GPD()} | {f"`{m}`": GPD(metric=m) for m in METRICS}
+SKLEARNS = {
+    "Wine": datasets.load_wine,
+    "Cancer": datasets.load_breast_cancer,
+    "Digits": datasets.load_digits,
+}
 
 
 def run():
-    with warnings.catch_warnings(action="ignore", category=DivergenceWarning):
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=DivergenceWarning):
+        tables()
         letters()
         validation()
         stability()
 
 
+def tables():
+    """Test errors, and how far the mean confidence is from the accuracy, on tables as they come."""
+    real = {}
+    for name, load in SKLEARNS.items():
+        X, y = load(return_X_y=True)
+        folds = StratifiedKFold(5, shuffle=True, random_state=0).split(X, y)
+        real[name] = [(X[a], y[a], X[b], y[b]) for a, b in folds]
+    for name, load in {"Vowels": load_vowels, "Ripley": load_ripley}.items():
+        real[name] = [[load().split()[i] for i in (0, 2, 1, 3)]] * 5
+    made = {name: [draw(name, seed) for seed in range(5)] for name in TABLES}
+    peers = {"SVM": make_pipeline(StandardScaler(), SVC()), "Forest": RandomForestClassifier()}
+    _header("Test error, % (confidence less accuracy)", *DEFAULTS, *peers)
+    for group in real, made:
+        errors = []
+        for name, splits in group.items():
+            results = [_test(model, splits) for model in (DEFAULTS | peers).values()]
+            errors.append([error for error, _ in results])
+            cells = [f"{error:.1f} ({gap:+z.1f})" for error, gap in results]
+            _row(name, *(cell.replace(" (+nan)", "") for cell in cells))
+        _row("**Mean**", *(f"**{mean:.1f}**" for mean in np.mean(errors, axis=0)))
+
+
+def _test(model, splits):
+    results = []
+    for seed, (X, y, X_test, y_test) in enumerate(splits):
+        ours = isinstance(model, LVQ | GPD)
+        seeded = {"random_state": seed} if "random_state" in model.get_params() else {}
+        fit = clone(model).set_params(**seeded).fit(X, y)
+        accuracy = fit.score(X_test, y_test)
+        confidence = fit.predict_proba(X_test).max(axis=1).mean() if ours else np.nan
+        results.append([1 - accuracy, confidence - accuracy])
+    return 100 * np.mean(results, axis=0)
+
+
 def letters():
-    X_train, X_test, y_train, y_test = load_letters().split()
-    models = {"k-means start": LVQ(epochs=0), **RULE_MODELS}
-    models |= {f"`GPD(eta={eta})`": GPD(eta) for eta in (2, 4, 16)} | {"`GPD()`": GPD()}
-    models |= {f'`GPD(metric="{metric}")`': GPD(metric=metric) for metric in METRICS}
-    _header("Test error on the letters, 260 prototypes", "Mean", *(f"Seed {s}" for s in SEEDS))
-    for name, model in models.items():
-        fits = [_fit(model, X_train, y_train, 10, seed) for seed in SEEDS]
-        errors = [1 - fit.score(X_test, y_test) for fit in fits]
-        _row(name, *(f"{error:.2%}" for error in [np.mean(errors), *errors]))
-    error = 1 - KNeighborsClassifier(1).fit(X_train, y_train).score(X_test, y_test)
-    _row("1-NN on all 16000 rows", f"{error:.2%}", *[""] * len(SEEDS))
+    """Settings are chosen on a quarter of the training rows, and only then tested."""
+    X, X_test, y, y_test = load_letters().split()
+    ten = {name: clone(m).set_params(prototypes_per_class=10) for name, m in DEFAULTS.items()}
+    ten |= {f'`LVQ("{rule}")`': LVQ(rule, prototypes_per_class=10) for rule in RULES}
+    ten['`GPD(metric="euclidean")`'] = GPD(metric="euclidean", prototypes_per_class=10)
+    grids = [
+        (
+            GPD(metric="learned_per_class", rehearse=False),
+            {"prototypes_per_class": [30, 60], "xi": [2, 2.5, 5]},
+        ),
+        (SVC(), {"C": [10, 100], "gamma": [0.02, 0.04, 0.08]}),
+    ]
+    split = [(np.arange(12000), np.arange(12000, 16000))]
+    tuned = {}
+    for model, grid in grids:
+        model.set_params(**({"progress": False} if isinstance(model, GPD) else {}))
+        best = GridSearchCV(model, grid, cv=split, refit=False).fit(X, y).best_params_
+        tuned[f"`{type(model).__name__}`, {best}"] = model.set_params(**best)
+    others = {"Random forest": RandomForestClassifier(), "1-NN": KNeighborsClassifier(1)}
+    _header("The letters", "Test error, %", "`fit`, s", "`predict`, µs a row")
+    for name, model in (ten | tuned | others).items():
+        random = "random_state" in model.get_params() and not isinstance(model, SVC)
+        results = []
+        for settings in [{"random_state": seed} for seed in SEEDS] if random else [{}]:
+            fit = clone(model).set_params(**settings)
+            fit.set_params(**({"progress": False} if isinstance(fit, LVQ | GPD) else {}))
+            times = [time.perf_counter()]
+            fit.fit(X, y)
+            times.append(time.perf_counter())
+            error = np.mean(fit.predict(X_test) != y_test)
+            results.append([100 * error, times[1] - times[0], time.perf_counter() - times[1]])
+        errors, fits, predicts = np.transpose(results)
+        _row(name, f"{errors.mean():.2f}", f"{min(fits):.2f}", f"{1e6 * min(predicts) / 4000:.1f}")
 
 
 def validation():
     """The defaults beside their neighbours. No row of a test split is used."""
     changes = {"xi": (3, 9), "learning_rate": (0.1, 0.3), "eta": (16,), "epochs": (10, 100)}
-    models = {"k-means start": LVQ(epochs=0), **RULE_MODELS, "`GPD()`": GPD()}
+    models = {"k-means start": LVQ(epochs=0), **DEFAULTS}
     for name, values in changes.items():
-        models |= {f"with `{name}={value}`": GPD(**{name: value}) for value in values}
-    for metric in METRICS:
-        models[f'`GPD(metric="{metric}")`'] = GPD(metric=metric)
-        for rate in 0.05, 0.5:
-            models[f"{metric}, with `metric_rate={rate}`"] = GPD(metric=metric, metric_rate=rate)
+        models |= {f"`GPD({name}={value})`": GPD(**{name: value}) for value in values}
     problems = _validation_problems()
     _header("Validation error, %", *problems, "Mean")
     for name, model in models.items():
@@ -81,10 +145,7 @@ def _validation_problems():
     X, _, y, _ = vowels.split()
     problems["Vowels"] = X, y, list(GroupKFold(4).split(X, y, vowels.speaker[vowels.train])), 3
     tables = {"Ripley": load_ripley().split()[::2], "Iris": load_iris().split()[::2]}
-    tables["Digits"] = datasets.load_digits(return_X_y=True)
-    for name, load in {"Wine": datasets.load_wine, "Cancer": datasets.load_breast_cancer}.items():
-        X, y = load(return_X_y=True)
-        tables[name] = scale(X), y
+    tables |= {name: load(return_X_y=True) for name, load in SKLEARNS.items()}
     return problems | {name: (X, y, list(folds.split(X, y)), 3) for name, (X, y) in tables.items()}
 
 

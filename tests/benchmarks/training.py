@@ -15,8 +15,7 @@ import numpy as np
 from sklearn.neighbors import KNeighborsClassifier
 from threadpoolctl import threadpool_limits
 
-from pattern_lib import GPD, LVQ
-from pattern_lib._engine.prototype_classifier import DivergenceWarning
+from pattern_lib import GPD, LVQ, DivergenceWarning
 from pattern_lib.datasets import load_letters
 
 # Rows, features, prototypes, classes, epochs.
@@ -54,6 +53,7 @@ def fit_beside_r():
         steps, settings = epochs * len(X), {"init": start, "epochs": epochs, "progress": False}
         in_r = r_seconds(X, y, len(start[1]), steps)
         models = [(f"`{rule}`", LVQ(rule, **settings), f) for rule, f in R_FUNCTIONS.items()]
+        models += [('`GPD(metric="euclidean")`', GPD(metric="euclidean", **settings), "lvq2")]
         models += [("`LVQ()`", LVQ(**settings), "lvq1"), ("`GPD()`", GPD(**settings), "lvq2")]
         for name, model, function in models:
             ours = seconds(partial(model.fit, X, y))
@@ -87,7 +87,8 @@ def predict_beside_peers():
     ]
     for *shape, classes, _ in [*SIZES, (100_000, 2, 9, 3, 0)]:
         X, y, start = problem(*shape, classes)
-        model, peer = LVQ(init=start, epochs=0).fit(X, y), KNeighborsClassifier(1).fit(*start)
+        model = LVQ(init=start, epochs=0, metric="clipped").fit(X, y)
+        peer = KNeighborsClassifier(1).fit(*start)
         np.testing.assert_array_equal(model.predict(X), peer.predict(X))
         ours, theirs = (seconds(partial(m.predict, X), repeat=7) for m in (model, peer))
         peers = [*beside(ours, theirs, len(X)), *beside(ours, faiss_seconds(X, *start), len(X))]

@@ -65,6 +65,7 @@ def gpd_with_metric(x: FloatArray, k: int, book: Codebook, rate: float, settings
     for i, winner in enumerate(winners[: free_to_move(book, settings)]):
         pull(book.prototypes[winner], x, 2 * epsilon * loss_slope * slopes[i])
         pull_image(metric, winner, 2 * epsilon * loss_slope * slopes[i])
+    # The ratio form's zz′/D has no units, so 2/ξ is enough to bound its step for Ω.
     epsilon = rate * settings.metric_rate * (2 / settings.xi if settings.form == RATIO else 1)
     for i, winner in enumerate(winners):
         squeeze(metric, metric.owners[winner], metric.z[i], 2 * epsilon * loss_slope * slopes[i])
@@ -95,7 +96,7 @@ def measure_and_slopes(
     if settings.form != DIFFERENCE and min(D_k, D_j) < _ON_A_PROTOTYPE:
         slopes.fill(0.0)  # g is infinite, and the loss is flat
         return 0.0 if D_k == D_j else float(np.sign(D_k - D_j) * np.inf)
-    shortfall = rival_shares(D, winners, p, settings)
+    shortfall = shares_and_shortfall(D, winners, p, settings)
     if settings.form == DIFFERENCE:
         slopes[0] = 1.0
         for i in range(1, len(winners)):
@@ -113,8 +114,11 @@ def measure_and_slopes(
 
 
 @compilable
-def rival_shares(D: FloatArray, winners: IntArray, p: FloatArray, settings: Settings) -> float:
-    """Fill in pᵢ = gᵢ^η / Σ g^η. Return the shortfall from g_max, (1/η) ln mean (gᵢ/g_max)^η."""
+def shares_and_shortfall(
+    D: FloatArray, winners: IntArray, p: FloatArray, settings: Settings
+) -> float:
+    """Fill in pᵢ = gᵢ^η / Σ g^η. Return (1/η) ln mean (gᵢ/g_max)^η, which is never
+    positive: how far the rivals' term falls short of g_max, on the scale of η's exponent."""
     eta, D_j = settings.eta, D[winners[1]]
     p[1] = total = 1.0
     if len(winners) == 2:

@@ -74,9 +74,9 @@ def winners_of_rows(X: FloatArray, prototypes: FloatArray, handicaps: FloatArray
         singles = weights.astype(np.float32)
         for start in range(0, len(X), size):
             rows = X[start : start + size]
-            x = np.ones((len(rows), X.shape[1] + 2), np.float32)  # x, ‖x‖², 1
+            x = np.empty((len(rows), X.shape[1] + 2), np.float32)  # x, ‖x‖², 1
             _centre(read_only(rows), origin, scale, x)
-            x[:, -2] = np.einsum("ij,ij->i", x[:, :-2], x[:, :-2])
+            x[:, -2], x[:, -1] = np.einsum("ij,ij->i", x[:, :-2], x[:, :-2]), 1
             best, second = np.full((2, len(x)), np.inf, np.float32)
             index = np.zeros(len(x), np.int32)
             _two_best(singles @ x.T, index, best, second)

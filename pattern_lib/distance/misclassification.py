@@ -45,7 +45,7 @@ def rival_shares(
     _, rivals = true_and_rivals(g, k)
     with np.errstate(all="ignore"):
         behind = gaps(rivals, form)
-        powers = np.where(behind == 0, 1.0, np.exp(eta * behind))
+        powers = np.where(behind == 0, 1.0, np.exp(eta * behind))  # (gᵢ/g_max)^η
     shares = np.zeros_like(g, dtype=float)
     is_rival = np.arange(shares.shape[-1]) != np.broadcast_to(k, shares.shape[:-1])[..., None]
     shares[is_rival] = np.moveaxis(powers / powers.sum(axis=0), 0, -1).ravel()

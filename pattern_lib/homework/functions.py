@@ -108,7 +108,8 @@ class FunctionExercise(Exercise):
     def _borrowed(self, calls: Mapping[Call, None]) -> str:
         code = getattr(self.reference, "__code__", None)
         own = code and (code.co_filename, code.co_qualname)
-        if any(call.file.startswith(SHEETS) or (call.file, call.name) == own for call in calls):
+        in_a_sheet = (c.file.startswith(SHEETS) or c.is_to(f"{__package__}.sheets") for c in calls)
+        if any(in_a_sheet) or any((call.file, call.name) == own for call in calls):
             return "the checker's own answer"
         return first_forbidden(calls, self.forbidden)
 

@@ -171,7 +171,12 @@ def test_borrowing_the_library_function_does_not_pass(exercise):
     for _ in range(2 if borrowed else 0):  # compiled code takes another path the second time
         assert "did the work" in "".join(judge(exercise, borrowed).lines)
     reference = exercise.reference
-    for route in reference, partial(reference), lambda *inputs: reference(*inputs):
+    for route in (
+        reference,
+        partial(reference),
+        exercise.making(),
+        lambda *inputs: reference(*inputs),
+    ):
         assert "own answer did the work" in "".join(judge(exercise, route).lines)
 
 

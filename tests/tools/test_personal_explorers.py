@@ -48,17 +48,17 @@ def test_1_4():
 
 def test_2_4():
     say = reader(figure_2_5)
+
+    def errors(degree, delta):
+        return [*map(int, re.findall(r"(\d+) of ω", say(degree=degree, delta=delta)))]
+
     for given, right in hands("2.4"):
-        counts = {}
-        for delta in right.safe_delta, right.cheapest_delta:
-            for step in -0.05, 0, 0.05:
-                said = say(degree=given.degree, delta=np.clip(delta + step, -1, 1))
-                counts[delta, step] = [*map(int, re.findall(r"(\d+) of ω", said))]
-        assert counts[right.safe_delta, 0][0] <= given.slips < counts[right.safe_delta, 0.05][0]
-        assert counts[right.safe_delta, 0][1] == right.good_parts_lost
-        assert min(counts, key=lambda key: np.dot(given.costs, counts[key])) in [
-            key for key in counts if np.isclose(sum(key), right.cheapest_delta)
-        ]
+        rejects, good = errors(given.degree, right.safe_delta)
+        assert rejects <= given.slips < errors(given.degree, right.safe_delta + 0.05)[0]
+        assert good == right.good_parts_lost
+        near = (right.cheapest_delta + step for step in (-0.05, 0, 0.05))
+        bills = [np.dot(given.costs, errors(given.then, delta)) for delta in near]
+        assert bills[0] > bills[1] < bills[2]
 
 
 def test_3_4():

@@ -124,18 +124,20 @@ def _circle(w: Row, delta: int, X: Rows, k: int, n: int) -> list[str]:
 
 
 def costs(dice: Dice) -> Numbers | None:
-    degree, slips, prices = dice.randint(2, 3), dice.randint(2, 20), dice.sample(range(1, 8), 2)
-    _, rejects, good = errors_by_threshold(degree)
+    """Part 2 has the degree 3: at 2, any costs with one answer have the book's, or a mistake's."""
+    degree, slips, prices = dice.randint(2, 3), dice.randint(2, 25), dice.sample(range(1, 8), 2)
+    _, rejects, good = errors_by_threshold(3)
     bill = prices[0] * rejects + prices[1] * good
     one_cheapest = np.sum(bill == bill.min()) == 1 and 0 < bill.argmin() < len(bill) - 1
-    return {"degree": degree, "slips": slips, "costs": prices} if one_cheapest else None
+    return {"degree": degree, "slips": slips, "costs": prices, "then": 3} if one_cheapest else None
 
 
 @variant("2.4", costs)
-def _costs(degree: int, slips: int, costs: Row) -> list[str]:
+def _costs(degree: int, slips: int, costs: Row, then: int) -> list[str]:
     return [
         f"degree at {degree}",
         f"degree={degree}",
+        "Instead, let" if then == degree else f"Instead, set the degree to {then}, and let",
         f"At most {slips} rejects may" if slips else "No reject may",
         f"at most {slips} samples of" if slips else "no sample of",
         f"£{costs[0]}, and each misclassified good part £{costs[1]}",

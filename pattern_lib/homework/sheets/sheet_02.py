@@ -125,21 +125,22 @@ def errors_by_threshold(degree: int) -> tuple[FloatArray, IntArray, IntArray]:
 @ask_about(
     "2.4",
     points=2,
-    numbers={"degree": 2, "slips": 0, "costs": [2, 1]},
+    numbers={"degree": 2, "slips": 0, "costs": [2, 1], "then": 2},
     hints=[
         "The sentence under the figure counts the training errors of each class.",
         "A lower Δ gives more of the plane to ω₁. For part 2, tabulate both counts against Δ.",
     ],
 )
-def unequal_costs(degree: int, slips: int, costs: IntArray) -> dict[str, Value]:
+def unequal_costs(degree: int, slips: int, costs: IntArray, then: int) -> dict[str, Value]:
     deltas, rejects, good = errors_by_threshold(degree)
-    safe, cheapest = np.flatnonzero(rejects <= slips)[-1], np.argmin(costs @ [rejects, good])
+    errors = np.array(errors_by_threshold(then)[1:])  # at the degree of part 2
+    safe, cheapest = np.flatnonzero(rejects <= slips)[-1], np.argmin(costs @ errors)
     unsafe = {
         "Too many samples of ω₁ are misclassified there.": deltas[safe] + 0.05,
         "That is safe, but so is a higher threshold.": deltas[safe] - 0.05,
     }
     fewest = {
-        "This makes the fewest errors, but their costs differ.": deltas[np.argmin(rejects + good)]
+        "This makes the fewest errors, but their costs differ.": deltas[errors.sum(0).argmin()]
     }
     return {
         "safe_delta": Value(deltas[safe], unsafe),

@@ -5,6 +5,7 @@ from ._engine.controls import Ladder, Menu, Player, Points, Slider, Switch, log_
 from ._engine.handles import draggable, handle
 from ._engine.scenes import Scene, scene
 from ._engine.stills import picture
+from .own_data import classifier_regions, covariance_explorer, lvq_explorer, metric_explorer
 from .style import GREY, INK, class_name, colour, count, number, plain, tint
 
 __all__ = [
@@ -18,12 +19,16 @@ __all__ = [
     "Slider",
     "Switch",
     "class_name",
+    "classifier_regions",
     "colour",
     "count",
+    "covariance_explorer",
     "draggable",
     "draw",
     "handle",
     "log_steps",
+    "lvq_explorer",
+    "metric_explorer",
     "number",
     "picture",
     "plain",

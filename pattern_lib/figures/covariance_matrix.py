@@ -20,7 +20,7 @@ from ._engine.controls import Ladder, Player, Points, Slider, Switch, log_steps
 from ._engine.handles import draggable, handle
 from ._engine.scenes import scene
 from ._engine.stage import Update
-from .style import GREY, class_name, colour, count, number
+from .style import GREY, apart, class_name, colour, count, matrix, number, pair
 
 BOLT_MEANS = np.array([[10.0, 4.0], [14.0, 5.0]])
 BOOK_MAP = np.array([[2.0, 1.0], [1.0, 1.0]])
@@ -50,7 +50,7 @@ def change_of_units(figure: Figure) -> Update:
     (X, y), new = bolts(), np.array([11, 4.8])
     draw.samples(ax, X, y)
     draw.prototypes(ax, BOLT_MEANS, [0, 1])
-    draw.dots(ax, new, marker="*", markersize=12, label="the new bolt")
+    draw.dots(ax, new, marker="*", markersize=12, zorder=6, label="the new bolt")
 
     def update(per_cm: float, standardised: bool) -> str:
         scale = np.array([1, per_cm], dtype=float)
@@ -60,10 +60,11 @@ def change_of_units(figure: Figure) -> Update:
         draw.half_planes(ax, Hyperplane(w, -w @ BOLT_MEANS.mean(axis=0)))
         D = distances(new * scale, BOLT_MEANS * scale)
         unit = {0.01: "metres", 1: "centimetres", 10: "millimetres"}.get(per_cm)
+        first, second = apart(*D)
         return (
             f"With length in {unit or f'units of {1 / per_cm:.3g} cm'}"
-            f"{', then standardised' if standardised else ''}, the new bolt is {D[0]:.2f} from m₁ "
-            f"and {D[1]:.2f} from m₂: it goes to {class_name(int(D.argmin()))}."
+            f"{', then standardised' if standardised else ''}, the new bolt is {first} from m₁ "
+            f"and {second} from m₂: it goes to {class_name(int(D.argmin()))}."
         )
 
     return update
@@ -91,11 +92,12 @@ def covariance_ellipse(figure: Figure) -> Update:
         right, top = 2 * C[0] / s1, 2 * C[1] / s2
         handle(ax, right, "Right of the ellipse", lambda x, y: {"s1": x / 2, "r": y / (2 * s2)})
         handle(ax, top, "Top of the ellipse", lambda x, y: {"s2": y / 2, "r": x / (2 * s1)})
-        sentence = f"C = {_matrix(C)}."
+        ax.set_title(sentence := f"C = {matrix(C)}")
+        sentence += "."
         if axes:
             variances, directions = principal_axes(C)
             draw.arrows(ax, np.zeros((2, 2)), 2 * np.sqrt(variances)[:, None] * directions)
-            sentence += f" Its eigenvalues are {variances[0]:.2f} and {variances[1]:.2f}."
+            sentence += f" Its eigenvalues are {variances[0]:.2f} and {apart(variances[1], 0)[0]}."
         if covariance_rank(C) < 2:
             sentence += " The samples lie on one line, and C is singular."
         return sentence
@@ -116,7 +118,7 @@ def linear_map_of_a_class(figure: Figure) -> Update:
     x becomes an ellipse through y, at the same Mahalanobis distance from the mean."""
     before, after = figure.subplots(ncols=2, width_ratios=[1, 1.3])
     draw.plane(before, (-2, 4), (-2, 4)).set_title("x")
-    draw.plane(after, (-3.5, 9.5), (-3, 7), ["y₁", "y₂"]).set_title("y = Ax")
+    draw.plane(after, (-3.5, 9.5), (-3, 7), ["y₁", "y₂"])
     mean = np.ones(2)
     X = mean + round_cloud()
     _cloud(before, X, mean, np.eye(2))
@@ -128,13 +130,14 @@ def linear_map_of_a_class(figure: Figure) -> Update:
         for ax, to_panel in [(before, np.eye(2)), (after, A)]:
             shape, look = to_panel @ to_panel.T, {"label": "contour through the sample"}
             draw.ellipse(ax, to_panel @ mean, shape, float(np.hypot(*gap)), **look, zorder=5)
-            draw.dots(ax, to_panel @ x, marker="*", markersize=10, zorder=6)
+            draw.dots(ax, to_panel @ x, marker="*", markersize=11, zorder=6)
         draggable(before, "x", x)
+        after.set_title(f"y = Ax\nA = {matrix(A, number)}")
         if covariance_rank(C) < 2:
-            return f"A flattens the class: C = {_matrix(C)} is singular, and has no inverse."
+            return f"A flattens the class: C = {matrix(C)} is singular, and has no inverse."
         mahalanobis = distances(A @ x, [A @ mean], "mahalanobis", covariance=C)[0]
         return (
-            f"For y, C = {_matrix(C)}. Squared distance of the star from the mean: "
+            f"For y, C = {matrix(C)}. Squared distance of the star at {pair(x)} from the mean: "
             f"{gap @ gap:.2f} in x; in y, Euclidean {np.sum((A @ gap) ** 2):.2f} and "
             f"Mahalanobis {mahalanobis**2:.2f}."
         )
@@ -161,7 +164,8 @@ def whitening_steps(figure: Figure) -> Update:
         _cloud(ax, X @ W.T, np.zeros(2), C)
         draw.arrows(ax, np.zeros((2, 2)), 2 * np.sqrt(variances)[:, None] * axes @ W.T)
         ending = {(1.0, 0.0): ": the principal components", (1.0, 1.0): ": the cloud is white"}
-        return f"C = {_matrix(C)}{ending.get((turn, rescale), '')}."
+        ax.set_title(title := f"C = {matrix(C, lambda entry: number(entry, 2))}")
+        return f"{title}{ending.get((turn, rescale), '')}."
 
     return update
 
@@ -229,11 +233,11 @@ def covariance_from_few_samples(figure: Figure) -> Update:
         C = covariance_matrix(X[:n])
         draw.dots(ax, X[:n], color=colour(0), markersize=4)
         draw.ellipse(ax, X[:n].mean(axis=0), C, color=colour(0), label="estimated")
-        estimate, truth = (principal_axes(matrix)[0] for matrix in (C, A @ A.T))
+        estimate, truth = np.linalg.eigvalsh([C, A @ A.T])[:, ::-1]
         return (
             f"From {n} samples, C has rank {covariance_rank(C)} and the principal variances "
-            f"{estimate[0]:.2f} and {estimate[1]:.2f}. The true ones are {truth[0]:.2f} and "
-            f"{truth[1]:.2f}."
+            f"{estimate[0]:.2f} and {apart(estimate[1], 0)[0]}. "
+            f"The true ones are {truth[0]:.2f} and {truth[1]:.2f}."
         )
 
     return update
@@ -248,8 +252,3 @@ def _cloud(ax: Axes, X: FloatArray, mean: FloatArray, C: FloatArray) -> None:
 def _rotation(degrees: float) -> FloatArray:
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     return np.array([[cos, -sin], [sin, cos]])
-
-
-def _matrix(C: FloatArray) -> str:
-    rows = (", ".join(number(entry, 2) for entry in row) for row in C)
-    return f"[[{'], ['.join(rows)}]]"

@@ -16,7 +16,7 @@ from ._engine.controls import Points, Slider
 from ._engine.handles import draggable, handle
 from ._engine.scenes import Scene, scene
 from ._engine.stage import Update
-from .style import GREY, INK, class_name, colour, count, number
+from .style import GREY, INK, class_name, colour, count, exact, number, pair
 
 MEANS = np.array([[3.4, 4.3], [6.4, 1.9]])
 COVARIANCES = np.array([[[1.3, 0.5], [0.5, 0.45]], [[1.2, 0.35], [0.35, 0.4]]])
@@ -33,9 +33,9 @@ def line_through(pivot: ArrayLike, angle: float, shift: float) -> Hyperplane:
     return Hyperplane(normal, -(normal @ np.asarray(pivot)) - shift)
 
 
-def formula(h: Hyperplane, decimals: int = 2) -> str:
+def formula(h: Hyperplane) -> str:
     """d(x) written out, as in "d(x) = 3.00 x₁ − 4.00 x₂ + 1.00"."""
-    w1, w2, w0 = (number(weight, decimals) for weight in [*h.w, h.w0])
+    w1, w2, w0 = map(exact, [*h.w, h.w0])
     return f"d(x) = {w1} x₁ + {w2} x₂ + {w0}".replace("+ −", "− ")
 
 
@@ -84,12 +84,16 @@ def _movable_line(
     draw.samples(ax, X, y, classes)
     pivot = ax.viewLim.get_points().mean(axis=0)
     lever = 0.36 * min(ax.viewLim.size)
+    decimals = max(2, int(np.ceil(np.log10(100 / max(ax.viewLim.size)))))
 
     def update(angle: float, shift: float) -> str:
         h = line_through(pivot, angle, shift)
-        # A sample on the line belongs to ω₁, on whichever side the last bit of a sine puts it.
-        wrong = decide(h(X), threshold=-1e-9 * lever) != y
-        draw.half_planes(ax, h, label="d(x) = 0")
+        # The line that classifies is the one that is printed, so its errors can be checked by hand.
+        w = h.w.round(2)
+        printed = Hyperplane(w, round(-w @ pivot - shift, decimals))
+        # A sample on the line belongs to ω₁, on whichever side the last bit puts it.
+        wrong = decide(printed(X), threshold=-1e-9 * lever) != y
+        draw.half_planes(ax, printed, label="d(x) = 0")
         draw.errors(ax, X[wrong])
 
         middle = h.project(pivot)
@@ -103,7 +107,7 @@ def _movable_line(
 
         handle(ax, middle, "Shift the line", lambda *point: {"shift": h.normal @ (point - pivot)})
         handle(ax, tip, "Turn the line", turn)
-        return f"{formula(h)} makes {count(wrong.sum(), 'error')} on {len(X)} samples."
+        return f"{formula(printed)} makes {count(wrong.sum(), 'error')} on {len(X)} samples."
 
     return update
 
@@ -143,11 +147,11 @@ def figure_2_2(figure: Figure) -> Update:
         draw.label(ax, z, "z", 17 * n * (1 if h(z) >= 0 else -1), fontweight="bold")
         for k, side, text in [(0, n, "d > 0"), (1, -n, "d < 0")]:
             draw.label(ax, foot + 2.6 * along + 0.8 * side, text, color=colour(k))
+        d = round(float(h(z)), 9)  # or the last bit would decide for a z on the line
         return (
             f"‖w‖ = {h.norm:.2f}, n = ({number(n[0], 2)}, {number(n[1], 2)}) and "
-            f"D₀ = {h.origin_distance:.2f}. At z = ({number(z[0], 2)}, {number(z[1], 2)}), "
-            f"d(z) = {number(float(h(z)), 2)}: z is in {class_name(int(decide(h(z))))}, "
-            f"{h.distance(z):.2f} from the line."
+            f"D₀ = {h.origin_distance:.2f}. At z = {pair(z)}, d(z) = {exact(d)}: "
+            f"z is in {class_name(int(decide(d)))}, {h.distance(z):.2f} from the line."
         )
 
     return update

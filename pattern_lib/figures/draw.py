@@ -9,6 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.quiver import Quiver
 from matplotlib.text import Text
+from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
 from .._engine.checks import FloatArray
@@ -46,9 +47,12 @@ def plane(ax: Axes, xlim: Limits, ylim: Limits, names: Sequence[str] = ("x₁", 
 
 
 def line(ax: Axes, points: ArrayLike, **style: Any) -> None:
-    """A line through the points, one in each row. Quicker than `ax.plot`, but it never rescales."""
+    """A line through the points, one in each row. Quicker than `ax.plot`, but it never rescales.
+
+    With no points, it stays out of the legend.
+    """
     x, y = np.reshape(points, (-1, 2)).T
-    ax.add_artist(Line2D(x, y, **styled(Line2D, style, color=INK)))
+    ax.add_artist(Line2D(x, y, **styled(Line2D, style, color=INK, visible=len(x) > 0)))
 
 
 def dots(ax: Axes, points: ArrayLike, **style: Any) -> None:
@@ -85,7 +89,8 @@ def prototypes(ax: Axes, points: ArrayLike, labels: ArrayLike, **style: Any) -> 
 
 def boundary(ax: Axes, h: Hyperplane, **style: Any) -> None:
     """The line d(x) = 0, from edge to edge."""
-    line(ax, _chord(ax, h)[0], **style)
+    in_sight = np.ptp(np.sign(h(ax.viewLim.corners()))) > 0
+    line(ax, _chord(ax, h)[0], **styled(Line2D, style, visible=in_sight))
 
 
 def half_planes(ax: Axes, h: Hyperplane, classes: tuple[int, int] = (0, 1), **style: Any) -> None:
@@ -94,7 +99,7 @@ def half_planes(ax: Axes, h: Hyperplane, classes: tuple[int, int] = (0, 1), **st
     for k, away in zip(classes, [reach * h.normal, -reach * h.normal], strict=True):
         corners = np.vstack([ends, ends[::-1] + away])
         ax.add_artist(Polygon(corners, facecolor=tint(colour(k)), linewidth=0, zorder=0))
-    line(ax, ends, **style)
+    boundary(ax, h, **style)
 
 
 def ellipse(
@@ -119,10 +124,9 @@ def arrows(ax: Axes, tails: ArrayLike, steps: ArrayLike, **style: Any) -> None:
 def label(ax: Axes, point: ArrayLike, text: str, offset: ArrayLike = (0, 0), **style: Any) -> None:
     """Text centred `offset` points (1/72 inch) away from a point, over whatever lies there."""
     (x, y), (right, up) = np.asarray(point), np.asarray(offset)
-    place = {"ha": "center", "va": "center", "clip_on": True, "zorder": 7}
-    ax.annotate(
-        text, (x, y), (right, up), textcoords="offset points", **styled(Text, style, **place)
-    )
+    place = {"horizontalalignment": "center", "verticalalignment": "center", "clip_on": True}
+    beside = ax.transData + ScaledTranslation(right / 72, up / 72, ax.figure.dpi_scale_trans)
+    ax.add_artist(Text(x, y, text, transform=beside, **styled(Text, style, **place, zorder=7)))
 
 
 def _chord(ax: Axes, h: Hyperplane) -> tuple[FloatArray, float]:

@@ -18,7 +18,7 @@ from ._engine.controls import Ladder, Menu, Points, Slider
 from ._engine.handles import handle
 from ._engine.scenes import scene
 from ._engine.stage import Update
-from .style import GREY, INK, class_name, colour, number, tint
+from .style import GREY, INK, apart, class_name, colour, matrix, number, pair, tint
 
 Distance = Callable[[FloatArray, FloatArray], FloatArray]
 
@@ -43,13 +43,14 @@ def minkowski_contours(figure: Figure) -> Update:
     ax = draw.plane(figure.subplots(), (-1.9, 1.9), (-1.25, 1.25))
     ax.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
     for (p, name), dashes in zip(_NAMED_POWERS.items(), [":", "--", "-."], strict=True):
-        outline = _unit_contour(partial(distances, metric="minkowski", p=p))
+        outline = unit_contour(partial(distances, metric="minkowski", p=p))
         draw.line(ax, outline, color=GREY, linewidth=1.0, linestyle=dashes, label=name)
     draw.dots(ax, [0, 0], markersize=4)
 
     def update(p: float) -> str:
         distance = partial(distances, metric="minkowski", p=p)
-        draw.line(ax, _unit_contour(distance), linewidth=2.2, label="Minkowski")
+        draw.line(ax, unit_contour(distance), linewidth=2.2, label="Minkowski")
+        ax.set_title(f"p = {number(p)}")
         corner = distance([1, 1], [[0, 0]])[0]
         return f"With p = {number(p)}, (1, 0) is 1 from the origin and (1, 1) is {corner:.2f}."
 
@@ -89,9 +90,17 @@ def triangle_detour(figure: Figure) -> Update:
         draw.label(ax, b, "b", (14, -14), fontweight="bold")
         handle(ax, b, "b", lambda *point: {"b": np.round(point, 1)})
         outcome = "fails" if saving(b) > 0 else "holds for this b"
+        ax.set_title(f"p = {number(p)}, r = {number(r)}")
+        # As many decimals as it takes for the legs to add up, and for the shorter way to show.
+        for decimals in range(2, 10):
+            first, second, total, straight = np.round([*legs, legs.sum(), direct], decimals)
+            shows = total != straight or abs(legs.sum() - direct) < 1e-9 * direct
+            if shows and abs(first + second - total) < 0.1**decimals / 2:
+                break
         return (
-            f"Direct: {direct:.2f}. By way of b: {legs[0]:.2f} + {legs[1]:.2f} = "
-            f"{legs.sum():.2f}. The triangle inequality {outcome}."
+            f"Direct: {straight:.{decimals}f}. By way of b = {pair(b, number)}: "
+            f"{first:.{decimals}f} + {second:.{decimals}f} = {total:.{decimals}f}. "
+            f"The triangle inequality {outcome}."
         )
 
     return update
@@ -100,7 +109,7 @@ def triangle_detour(figure: Figure) -> Update:
 @scene(
     height=4.8,
     metric=Menu("metric", list(METRICS), "Minkowski"),
-    p=Ladder("Minkowski's p", POWERS, 2),
+    p=Ladder("Minkowski's p", POWERS, 2, only_if={"metric": ["Minkowski"]}),
     means=Points(MEANS),
     x=Points([3.0, 2.0]),
 )
@@ -108,31 +117,34 @@ def nearest_mean_regions(figure: Figure) -> Update:
     """Two class means with their contours at distances 0.5, 1 and 1.5, the region that is nearer
     to each, and a sample x. Regions that are equally near to both means are grey."""
     ax = draw.plane(figure.subplots(), (-1.75, 4.25), (-0.6, 3.6))
-    ax.add_patch(Polygon(np.empty((0, 2)), **_TIED, label="tied"))
 
     def update(metric: str, p: float, means: FloatArray, x: FloatArray) -> str:
         name = _NAMED_POWERS.get(p, metric) if metric == "Minkowski" else metric
         options: dict[str, Any] = METRICS[name] | {"p": p if name == "Minkowski" else None}
         distance: Distance = partial(distances, **options)
         remark = _regions(ax, name, distance, means)
+        ax.add_artist(Polygon(np.empty((0, 2)), **_TIED, label="tied", visible=bool(remark)))
         levels = np.array([0.5, 1, 1.5])
         radii = np.sqrt(levels) if name == "squared Euclidean" else levels
-        outline = np.vstack([_unit_contour(distance), [np.nan, np.nan]])
+        outline = np.vstack([unit_contour(distance), [np.nan, np.nan]])
         for k, mean in enumerate(means):
             contours = mean + np.multiply.outer(radii, outline)
             draw.line(ax, contours, color=colour(k), linewidth=0.8, zorder=2.2)
             draw.prototypes(ax, [mean], [k], label=f"m{class_name(k)[1:]}")
             handle(ax, mean, f"Mean of {class_name(k)}", partial(_move_mean, means, k))
-        draw.dots(ax, x, marker="*", markersize=12, label="x")
+        draw.dots(ax, x, marker="*", markersize=15, zorder=6, markeredgecolor="white", label="x")
         handle(ax, x, "Sample x", lambda *point: {"x": np.round(point, 1)})
 
         D = distance(x, means)
         winner = int(decide_nearest(D))
         answer = "a tie" if winner == UNDECIDED else f"it goes to {class_name(winner)}"
         title = f"Minkowski, p = {number(p)}" if metric == "Minkowski" else metric
+        title += f", C = {matrix(options['covariance'], number)}" if "covariance" in options else ""
+        ax.set_title(title)
+        (first, second), (m1, m2) = apart(*D), (pair(mean, number) for mean in means)
         return (
-            f"{title[0].upper()}{title[1:]}: x = {_pair(x)} is {D[0]:.2f} from m₁ = "
-            f"{_pair(means[0])} and {D[1]:.2f} from m₂ = {_pair(means[1])}: {answer}.{remark}"
+            f"{title[0].upper()}{title[1:]}: x = {pair(x, number)} is {first} from m₁ = {m1} and "
+            f"{second} from m₂ = {m2}: {answer}.{remark}"
         )
 
     return update
@@ -146,7 +158,7 @@ def _regions(ax: Axes, name: str, distance: Distance, means: FloatArray) -> str:
         return " The means coincide, so every point ties."
     small, large = np.sort(np.abs(half))
     if not {"city-block": large - small, "Chebyshev": small}.get(name, large) < 1e-12 * large:
-        draw.regions(ax, lambda points: -distance(points, means), cells=160, linewidth=1.6)
+        draw.regions(ax, lambda points: -distance(points, means), cells=130, linewidth=1.6)
         return ""
     # A grid would fray the edges of the ties. They are two right-angled wedges on the bisector.
     draw.half_planes(ax, Hyperplane(half, -half @ middle), linewidth=1.6)
@@ -156,7 +168,7 @@ def _regions(ax: Axes, name: str, distance: Distance, means: FloatArray) -> str:
     return " Every point of the two grey regions ties."
 
 
-def _unit_contour(distance: Distance) -> FloatArray:
+def unit_contour(distance: Distance) -> FloatArray:
     """The points at distance 1 from the origin, with one on each axis and each diagonal."""
     angles = np.linspace(0, 2 * np.pi, 161)
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
@@ -169,7 +181,3 @@ def _move_mean(means: FloatArray, k: int, *point: float) -> dict[str, FloatArray
     moved = means.copy()
     moved[k] = np.round(point, 1)
     return {"means": moved}
-
-
-def _pair(point: FloatArray) -> str:
-    return f"({number(point[0])}, {number(point[1])})"

@@ -17,7 +17,7 @@ from ._engine.controls import Slider
 from ._engine.handles import handle
 from ._engine.scenes import scene
 from ._engine.stage import Update
-from .style import GREY, INK, class_name, colour, count, number, tint
+from .style import GREY, INK, apart, class_name, colour, count, number, tint
 
 CENTRE = np.array([1.0, 1.0])
 RADII = np.array([[0.65, 0.9], [0.0, 0.4]])  # inner and outer, of ω₁ and of ω₂
@@ -74,7 +74,9 @@ def figure_2_3(figure: Figure) -> Update:
         handle(square, (0, delta), "Threshold Δ", lambda _, up: {"delta": up})
         handle(square, (x, x**2), "The sample x", lambda across, _: {"x": across})
 
-        regions = f"ω₂ is |x| < {edge:.2f}" if delta else "With Δ = 0 every x is in ω₁"
+        regions = (
+            f"ω₂ is |x| < {apart(edge, abs(x))[0]}" if delta else "With Δ = 0 every x is in ω₁"
+        )
         return (
             f"{regions}. At x = {number(x)}: (a) {_verdict(x**2, delta)}; "
             f"(b) {_verdict(ln_d, ln_delta)}."
@@ -95,7 +97,7 @@ def _threshold_on_curve(ax: Axes, level: float, edge: float, x: float, value: fl
 
 def _verdict(value: float, threshold: float) -> str:
     k = int(decide(value, threshold))
-    return f"{number(value, 2)} {'≥<'[k]} {number(threshold, 2)} gives {class_name(k)}"
+    return [" ≥ ", " < "][k].join(apart(value, threshold)) + f" gives {class_name(k)}"
 
 
 @scene(
@@ -133,7 +135,7 @@ def figure_2_4(figure: Figure) -> Update:
 
         draw.line(y_space, [(-1, delta), (2, delta)], label="threshold", **_DASHED)
         draw.label(y_space, (1.6, delta), "Δ", (0, -8 if delta > 0.2 else 8))
-        draw.line(x_space, np.empty((0, 2)), label="boundary", linewidth=1.0)
+        draw.line(x_space, np.empty((0, 2)), label="boundary", linewidth=1.0, visible=cut > 0)
         if cut > 0:
             x_space.add_artist(Circle(tuple(CENTRE), np.sqrt(cut), **inside))
             y_space.add_artist(Rectangle((-1, -1), 1 + cut, 4, **inside))
@@ -154,7 +156,12 @@ def _faultless_thresholds(d: FloatArray, classes: IntArray) -> str:
     above, up_to = d[classes == 1].max(), d[classes == 0].min()
     if above >= up_to:
         return "The classes overlap in y, so every Δ makes errors."
-    return f"A Δ between {above:.3f} and {up_to:.3f} makes none."
+    # The ends are rounded inwards, so that the claim holds for them too.
+    decimals = max(3, int(np.ceil(np.log10(3 / (up_to - above)))))
+    low, high = (
+        np.array([np.ceil(above * 10**decimals), np.floor(up_to * 10**decimals)]) / 10**decimals
+    )
+    return f"A Δ between {low:.{decimals}f} and {high:.{decimals}f} makes none."
 
 
 @scene(

@@ -3,7 +3,7 @@
 The estimators are imported in each set-up, because scikit-learn and numba are slow to load.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -18,8 +18,8 @@ from ._engine.controls import Ladder, Menu, Points, Slider, log_steps
 from ._engine.handles import draggable
 from ._engine.scenes import scene
 from ._engine.stage import Update
-from .measuring_misclassification import ETAS, PURPLE
-from .style import GREY, INK, class_name, count, number
+from .measuring_misclassification import ETAS, PURPLE, eta_axis, on_eta_axis
+from .style import GREY, class_name, colour, count, number, pair, tint
 
 PROTOTYPES = np.array([[-1.9, 0.3], [-3.3, -1.3], [1.7, 0.2], [0.6, 1.9], [0.3, -1.9]])
 LABELS = np.array([0, 0, 1, 2, 3])
@@ -46,7 +46,7 @@ def gpd_step_arrows(figure: Figure) -> Update:
         spokes = np.array([(x, m, (np.nan, np.nan)) for m in PROTOTYPES[moved]])
         draw.line(ax, spokes, color=GREY, linewidth=0.8, linestyle=":")
         draw.arrows(ax, PROTOTYPES[moved], step.moves[moved], zorder=4)
-        draw.dots(ax, x, marker="*", markersize=12, label="x, a sample of ω₁")
+        draw.dots(ax, x, marker="*", markersize=12, zorder=6, label="x, a sample of ω₁")
         draggable(ax, "x", x)
 
         d = misclassification(-class_distances(x, PROTOTYPES, LABELS), 0, eta, "difference")
@@ -54,9 +54,11 @@ def gpd_step_arrows(figure: Figure) -> Update:
             f"{class_name(LABELS[i])} {pulls[i]:.0%} {'away' if LABELS[i] else 'towards x'}"
             for i in moved
         )
+        ax.set_title(f"η = {number(eta)}")
+        measure = f"At x = {pair(x)}, dₖ = {number(float(d), 2)}."
         if not moves:
-            return f"dₖ = {number(float(d), 2)}. No prototype moves visibly."
-        return f"dₖ = {number(float(d), 2)}. The moves, as parts of the distance to x: {moves}."
+            return f"{measure} No prototype moves visibly."
+        return f"{measure} The moves, as parts of the distance to x: {moves}."
 
     return update
 
@@ -79,15 +81,15 @@ def soft_and_hard_windows(figure: Figure) -> Update:
     plane, cut = figure.subplots(1, 2, width_ratios=[1.35, 1])
     draw.plane(plane, (-2.6, 2.6), (-2, 2))
     draw.colour_bar(plane, _HEIGHTS, "", "Purples")
-    plane.set_title("the slope ℓ′, as a part of its peak")
+    plane.set_title("ℓ′ over its peak")
     cut.set(xlim=(-2.1, 2.1), ylim=(-0.04, 1.06), xlabel="x₁", title="along x₂ = 0")
     along = np.column_stack([np.linspace(-2.1013, 2.1017, 800), np.zeros(800)])
 
     def update(xi: float, window: float, gap: float, form: Form) -> str:
-        pair = np.array([[-gap / 2, 0], [gap / 2, 0]])
+        both = np.array([[-gap / 2, 0], [gap / 2, 0]])
 
         def d(X: FloatArray, form: Form) -> FloatArray:
-            D = class_distances(X, pair, [0, 1])
+            D = class_distances(X, both, [0, 1])
             return misclassification(-D if form == "difference" else 1 / D, 0, np.inf, form)
 
         def soft(X: FloatArray) -> FloatArray:
@@ -98,7 +100,7 @@ def soft_and_hard_windows(figure: Figure) -> Update:
         draw.bands(plane, soft, _HEIGHTS, "Purples")
         draw.level_lines(plane, lambda X: d(X, "ratio"), [-edge, edge], linestyle="--")
         for k in (0, 1):
-            draw.prototypes(plane, pair[[k]], [k], label=class_name(k))
+            draw.prototypes(plane, both[[k]], [k], label=class_name(k))
         inside = np.column_stack([along[:, 0], abs(d(along, "ratio")) < edge])
         draw.line(cut, inside, linestyle="--", linewidth=1.6, label="LVQ2.1's window")
         draw.line(
@@ -115,41 +117,76 @@ def soft_and_hard_windows(figure: Figure) -> Update:
     return update
 
 
+_MATCHING_WINDOW, _SEEDS = 0.09, range(10)
+_CURVE_ETAS = [0.1, 1, 2, 4, 10, np.inf]
+
+
 @scene(
-    height=4.1,
+    height=4.3,
     eta=Ladder("GPD's η", ETAS, value=1),
-    window=Slider("LVQ2.1's window w", 0.02, 0.3, value=0.09, step=0.01),
-    seed=Slider("seed", 0, 9, value=0, step=1),
+    window=Slider("LVQ2.1's window w", 0.02, 0.3, value=_MATCHING_WINDOW, step=0.01),
+    seed=Slider("seed", _SEEDS[0], _SEEDS[-1], value=0, step=1),
 )
 def gpd_beside_lvq21(figure: Figure) -> Update:
-    """The regions and prototypes that GPD learns for ten vowels. Black dots mark the test samples
-    on which LVQ2.1, from the same start, decides otherwise. There are fewer at large η."""
-    from .. import GPD, LVQ
-
-    vowels = load_vowels()
-    X, X_test, y, y_test = vowels.split("F2", "F1")
-    ax = draw.plane(figure.subplots(), (450, 3700), (0, 1330), ("F2 (Hz)", "F1 (Hz)"))
-
-    @lru_cache(maxsize=1)
-    def lvq_answers(window: float, seed: int) -> IntArray:
-        model = LVQ("lvq2.1", window=window, random_state=seed, **_SAME_START)
-        return model.fit(X, y).predict(X_test)
+    """The regions that GPD learns for ten vowels, above those of LVQ2.1 from the same start. Beside
+    them, the share of test samples on which the two agree rises with η, but not to 100%."""
+    panels = figure.subplot_mosaic("ac;bc", width_ratios=[1.6, 1])
+    maps, chart = [panels["a"], panels["b"]], panels["c"]
+    for ax, across in zip(maps, ["", "F2 (Hz)"], strict=True):
+        draw.plane(ax, (550, 3100), (150, 1150), (across, "F1 (Hz)"))
+    maps[0].tick_params(labelbottom=False)
+    eta_axis(chart)
+    chart.set(ylim=(40, 100), ylabel="agreement on the test (%)")
+    curve = np.column_stack([on_eta_axis(_CURVE_ETAS), _mean_agreement()])
+    draw.line(chart, curve, color=GREY, marker=".", label="ten seeds, w = 0.09")
+    vowels = _vowels()[0]
+    colours = [tint(colour(k), 0.3) for k in range(len(vowels.class_names))]
+    y_test = vowels.y[~vowels.train]
 
     def update(eta: float, window: float, seed: int) -> str:
-        model = GPD(eta, random_state=seed, **_SAME_START).fit(X, y)
-        m, labels = model.prototypes_, model.prototype_labels_
-        answers, others = model.predict(X_test), lvq_answers(window, seed)
-        differ = answers != others
-        draw.regions(ax, lambda X: -class_distances(X, m, labels), edgecolor=GREY)
-        for k, word in enumerate(vowels.class_names):
-            draw.prototypes(ax, m[labels == k], labels[labels == k], markersize=8, label=word)
-        draw.dots(
-            ax, X_test[~differ], markersize=2, markeredgewidth=0, color=GREY, label="the two agree"
-        )
-        draw.dots(ax, X_test[differ], markersize=3, color=INK, label="they differ")
+        runs = {
+            f"GPD, η = {number(eta)}": _run("GPD", eta, seed),
+            f"LVQ2.1, w = {number(window)}": _run("LVQ2.1", window, seed),
+        }
+        for ax, (title, (m, labels, _)) in zip(maps, runs.items(), strict=True):
+            ax.set_title(title)
+            nearness = partial(_nearness, m, labels)
+            draw.regions(ax, nearness, colours, cells=70, edgecolor="white")
+            draw.dots(ax, m, markersize=3, label="prototypes")
+        ours, others = (answers for *_, answers in runs.values())
+        agree = ours == others
+        draw.dots(chart, (on_eta_axis(eta), 100 * agree.mean()), color=PURPLE, label="this run")
         return (
-            f"GPD makes {count(np.sum(answers != y_test), 'error')} on {len(y_test)} test samples "
-            f"and LVQ2.1 makes {np.sum(others != y_test)}. They agree on {np.mean(~differ):.0%}."
+            f"GPD makes {count(np.sum(ours != y_test), 'error')} on {len(y_test)} test samples "
+            f"and LVQ2.1 makes {np.sum(others != y_test)}. "
+            f"They agree on {agree.sum()} ({agree.mean():.0%})."
         )
 
     return update
+
+
+def _nearness(prototypes: FloatArray, labels: IntArray, X: FloatArray) -> FloatArray:
+    return -class_distances(X, prototypes, labels)
+
+
+@cache
+def _vowels() -> Any:
+    vowels = load_vowels()
+    return vowels, vowels.split("F2", "F1")
+
+
+@lru_cache(1000)
+def _run(method: str, setting: float, seed: int) -> tuple[FloatArray, IntArray, IntArray]:
+    """The prototypes, their labels and the test answers of GPD at an η, or LVQ2.1 at a window."""
+    from .. import GPD, LVQ
+
+    X, X_test, y, _ = _vowels()[1]
+    make: Any = partial(GPD, setting) if method == "GPD" else partial(LVQ, "lvq2.1", window=setting)
+    model = make(random_state=seed, **_SAME_START).fit(X, y)
+    return model.prototypes_, model.prototype_labels_, model.predict(X_test)
+
+
+def _mean_agreement() -> FloatArray:
+    others = np.array([_run("LVQ2.1", _MATCHING_WINDOW, seed)[2] for seed in _SEEDS])
+    ours = np.array([[_run("GPD", eta, seed)[2] for seed in _SEEDS] for eta in _CURVE_ETAS])
+    return np.asarray(100 * np.mean(ours == others, axis=(1, 2)))

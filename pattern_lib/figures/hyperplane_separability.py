@@ -94,14 +94,16 @@ def three_class_separation(figure: Figure) -> Update:
     """Three classes, the lines that separate them, and the region that each class is given.
     Regions that no class is given are grey. A star marks where two convex hulls meet."""
     ax = draw.plane(figure.subplots(), (0, 10), (0, 6))
-    _region(ax, [], **_UNDECIDED, label="undecided")
     schemes = {"absolute": _absolute, "pairwise": _pairwise, "largest discriminant": _largest}
 
     def update(scheme: str, centres: FloatArray) -> str:
         X, y = three_classes(centres)
         draggable(ax, "centres", centres, [f"Class {name}" for name in _NAMES])
         draw.samples(ax, X, y)
-        return schemes[scheme](ax, X, y)
+        sentence = schemes[scheme](ax, X, y)
+        all_decided = sentence.startswith("Separable by the largest")
+        _region(ax, [], **_UNDECIDED, label="undecided", visible=not all_decided)
+        return sentence
 
     return update
 
@@ -210,7 +212,7 @@ def xor_before_and_after(figure: Figure) -> Update:
     x₁ + x₂ and x₁x₂ a line can separate them. Back in the x plane, that line is a hyperbola."""
     before, lifted, after = figure.subplots(ncols=3)
     X, y = np.array([[0.0, 0], [1, 1], [0, 1], [1, 0]]), np.array([0, 0, 1, 1])
-    for ax, title in [(before, "no line separates x"), (after, "the same boundary in x")]:
+    for ax, title in [(before, "no line in x"), (after, "that line in x")]:
         draw.plane(ax, (-0.5, 1.5), (-0.5, 1.5)).set(title=title, xticks=[0, 1], yticks=[0, 1])
     draw.plane(lifted, (-0.5, 2.5), (-1, 2), ["y₁ = x₁ + x₂", "y₂ = x₁x₂"])
     lifted.set(title="a line in y", xticks=[0, 1, 2], yticks=[0, 1])
@@ -252,6 +254,7 @@ def cover_share(figure: Figure) -> Update:
         draw.line(ax, curve, marker=".", markersize=4, linewidth=1.2)
         place, symbol = (n / (d + 1), "o") if n <= 4 * (d + 1) else (3.95, ">")  # off the scale
         draw.dots(ax, [place, share], marker=symbol, markersize=9)
+        ax.set_title(f"d = {d}")
         words = f"{share:.1%}"
         words = {"100.0%": "over 99.9%", "0.0%": "under 0.1%"}.get(words, words)
         return (
@@ -284,9 +287,9 @@ def _class_region(ax: Axes, k: int, sides: ArrayLike) -> None:
 
 
 def _common_points(ax: Axes, parts: Sequence[Separation]) -> None:
-    """A star on the first proof. Its legend entry is there with no proof too, and so stays put."""
+    """A star on the first proof, if there is one."""
     points = [part.common_point for part in parts if part.common_point is not None]
-    draw.dots(ax, points[:1], marker="*", markersize=13, label="in both hulls")
+    draw.dots(ax, points[:1], marker="*", markersize=13, zorder=6, label="in both hulls")
 
 
 def _star(part: Separation) -> str:

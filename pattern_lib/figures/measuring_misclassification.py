@@ -17,7 +17,7 @@ from ._engine.controls import Ladder, Menu, Points, Slider, log_steps
 from ._engine.handles import draggable, handle
 from ._engine.scenes import scene
 from ._engine.stage import Update
-from .style import GREY, INK, class_name, colour, count, marker, number, tint
+from .style import GREY, INK, apart, class_name, colour, count, marker, number, tint
 
 ETAS = [*log_steps(0.1, 1000), np.inf]
 XIS = log_steps(0.1, 1000)
@@ -29,7 +29,7 @@ _INFINITY = 3.7  # where ∞ stands on an axis of log₁₀ η
 def eta_axis(ax: Axes) -> None:
     """A logarithmic η axis that ends in ∞. `on_eta_axis` gives places on it."""
     ax.set(xlim=(-1.1, _INFINITY + 0.25), xlabel="η")
-    ax.set_xticks([-1, 0, 1, 2, 3, _INFINITY], ["0.1", "1", "10", "100", "10³", "∞"])
+    ax.set_xticks([-1, 0, 1, 2, 3, _INFINITY], ["0.1", "1", "10", "100", "", "∞"])
 
 
 def on_eta_axis(eta: ArrayLike) -> FloatArray:
@@ -79,10 +79,9 @@ def measure_against_eta(figure: Figure) -> Update:
             draw.line(ax, [(places[now], -5), (places[now], 5)], color=GREY, linewidth=0.6)
 
         split = ", ".join(f"{class_name(k)} {p[now, k]:.0%}" for k in (1, 2, 3))
-        return (
-            f"The rivals' term is {term:.2f} ({split}), so dₖ = {number(d[now], 2)}. "
-            f"{_verdict(d[now], d[-1])}"
-        )
+        written = apart(term, g1)[0]
+        gap = number(float(written) - g1, len(written.partition(".")[2]))
+        return f"The rivals' term is {written} ({split}), so dₖ = {gap}. {_verdict(d[now], d[-1])}"
 
     return update
 
@@ -129,17 +128,23 @@ def misclassification_map(figure: Figure) -> Update:
     probes = np.column_stack([across.ravel(), up.ravel()])
 
     def update(eta: float, form: Form, prototypes: FloatArray) -> str:
-        def d(X: FloatArray, eta: float = eta) -> FloatArray:
-            return misclassification(class_discriminants(X, prototypes, MAP_LABELS), 0, eta, form)
+        scores: dict[int, FloatArray] = {}  # for the grid, and for the probes
 
-        draw.bands(ax, d, _LEVELS)
-        draw.level_lines(ax, d, edgecolor=PURPLE, linewidth=2.4, label="dₖ = 0")
-        draw.level_lines(ax, partial(d, eta=np.inf), linestyle="--", label="true boundary of ω₁")
+        def d(X: FloatArray, eta: float = eta) -> FloatArray:
+            if len(X) not in scores:
+                scores[len(X)] = class_discriminants(X, prototypes, MAP_LABELS)
+            return misclassification(scores[len(X)], 0, eta, form)
+
+        draw.bands(ax, d, _LEVELS, cells=100)
+        draw.level_lines(ax, d, cells=100, edgecolor=PURPLE, linewidth=2.4, label="dₖ = 0")
+        true = partial(d, eta=np.inf)
+        draw.level_lines(ax, true, cells=100, linestyle="--", label="true boundary of ω₁")
         for k in range(4):
             own = np.equal(MAP_LABELS, k)
             draw.prototypes(ax, prototypes[own], MAP_LABELS[own], label=class_name(k))
         draggable(ax, "prototypes", prototypes, [f"A prototype of ω{k + 1}" for k in MAP_LABELS])
 
+        ax.set_title(f"η = {number(eta)}, {form} form")
         lead = d(probes, np.inf)
         missed = (lead > 0) & (d(probes) < 0)
         return (
@@ -187,6 +192,7 @@ def smoothed_error_count(figure: Figure) -> Update:
         loss = np.column_stack([ramp, sigmoid_loss(ramp, xi)])
         draw.line(spread, loss, color=PURPLE, label="ℓ (left) and its sum (right)")
         draw.line(total, np.column_stack([np.log10(XIS), counts]), color=PURPLE)
+        spread.set_title(f"η = {number(eta)}, ξ = {number(xi)}")
         draw.dots(total, (np.log10(xi), counts[now]), color=PURPLE)
         return (
             f"The losses add up to {counts[now]:.1f}. Of the {count(wrong.sum(), 'error')}, "

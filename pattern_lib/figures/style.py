@@ -1,8 +1,9 @@
 """The look of the book: one colour and one marker for each class, and matplotlib's settings."""
 
+import math
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
@@ -49,22 +50,27 @@ _SETTINGS: dict[Any, Any] = {
     "xtick.labelsize": 9,
     "ytick.labelsize": 9,
 }
+_CHECKED = dict(matplotlib.RcParams(_SETTINGS))
 
 # Some JupyterLab versions run widget callbacks on a second thread, and matplotlib has one state.
 LOCK = threading.RLock()
-_styled = False
 
 
 @contextmanager
 def book_style() -> Iterator[None]:
     """Draw in the book's style, one thread at a time, and leave the reader's settings alone."""
-    global _styled
-    with LOCK, nullcontext() if _styled else matplotlib.rc_context(_SETTINGS):
-        outer, _styled = _styled, True
+    # As rc_context does, but without its checks, which would take a tenth of a frame's time.
+    # matplotlib promises to keep _get and _set.
+    settings: Any = matplotlib.rcParams
+    with LOCK:
+        readers = {key: settings._get(key) for key in _CHECKED}
         try:
+            for key, value in _CHECKED.items():
+                settings._set(key, value)
             yield
         finally:
-            _styled = outer
+            for key, value in readers.items():
+                settings._set(key, value)
 
 
 def styled(kind: type[Artist], style: dict[str, Any], **defaults: Any) -> dict[str, Any]:
@@ -103,6 +109,26 @@ def number(value: float, decimals: int | None = None) -> str:
     """A number for a sentence or a label, with a true minus sign, ∞, and no −0."""
     text = f"{value:z.6g}" if decimals is None else f"{value:z.{decimals}f}"
     return text.replace("-", "−").replace("inf", "∞")
+
+
+def exact(value: float) -> str:
+    """A number that the reader will calculate with: two decimals, or as many more as it has."""
+    return number(value, next((d for d in range(2, 9) if abs(round(value, d) - value) < 1e-12), 9))
+
+
+def apart(a: float, b: float, least: int = 2) -> tuple[str, str]:
+    """Two numbers that a sentence compares, with enough decimals to show which is the larger."""
+    equal = math.isclose(a, b, rel_tol=1e-12, abs_tol=1e-12)
+    decimals = next((d for d in range(least, 13) if equal or number(a, d) != number(b, d)), 13)
+    return number(a, decimals), number(a if equal else b, decimals)
+
+
+def pair(point: Iterable[float], write: Callable[[float], str] = exact) -> str:
+    return f"({', '.join(map(write, point))})"
+
+
+def matrix(rows: Iterable[Iterable[float]], write: Callable[[float], str] = exact) -> str:
+    return f"[[{'], ['.join(', '.join(map(write, row)) for row in rows)}]]"
 
 
 def count(n: int, noun: str) -> str:

@@ -4,24 +4,25 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from matplotlib import colormaps
+from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from .._engine.checks import FloatArray
 from ..datasets.real import load_vowels
 from ..distance.covariance import covariance_matrix
 from . import draw
 from ._engine.controls import Menu, Switch
 from ._engine.scenes import Scene, scene
 from ._engine.stage import Update
+from .own_data import MOST_DRAWN, MOST_NAMED, limits, scores, short
 from .style import GREY, INK, colour, count, plain, tint
 
 if TYPE_CHECKING:
     from ..comparison import Comparison
 
 SPEAKERS = {"men": "man", "women": "woman", "children": "child"}
-MOST_NAMED = 26  # classes, in a legend or along an axis
-MOST_DRAWN = 1500  # samples
+_SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
 
 
 @scene(height=4.8, speakers=Menu("speakers", ("all", *SPEAKERS), "all"))
@@ -102,7 +103,7 @@ def confusion_explorer(comparison: "Comparison") -> Scene:
         ax.set_aspect("equal")
         ax.spines[:].set_visible(True)
         if c <= MOST_NAMED:
-            labels = [plain(_short(name)) for name in names]
+            labels = [plain(short(name)) for name in names]
             ax.set_xticks(range(c), labels, rotation=45, ha="right", rotation_mode="anchor")
             ax.set_yticks(range(c), labels)
         else:  # the axes' own numbers would be mistaken for the names of classes
@@ -111,7 +112,9 @@ def confusion_explorer(comparison: "Comparison") -> Scene:
         def update(classifier: str) -> str:
             counts = comparison.confusion(classifier)
             shares = counts / counts.sum(axis=1, keepdims=True).clip(1)
-            ax.pcolormesh(edges, edges, shares, cmap="Greys", vmin=0, vmax=1.2)
+            cells = np.argwhere(counts)[:, None, ::-1] + _SQUARE
+            greys = colormaps["Greys"](shares[counts > 0] / 1.2)
+            ax.add_collection(PolyCollection(cells, facecolors=greys, linewidths=0), autolim=False)
             for i, j in np.argwhere(counts * (c <= MOST_NAMED)):
                 ink = "white" if shares[i, j] > 0.65 else INK
                 draw.label(ax, (j, i), str(counts[i, j]), color=ink, fontsize=10 - c / 6)
@@ -158,7 +161,7 @@ def region_explorer(comparison: "Comparison", backwards: bool = False) -> Scene:
         ax.ticklabel_format(scilimits=(-2, 5))
         ax.yaxis.set_label_coords(-0.09, 0.5)
         ax.set_title(" ")
-        if len(names := [_short(name) for name in comparison.class_names]) <= MOST_NAMED:
+        if len(names := [short(name) for name in comparison.class_names]) <= MOST_NAMED:
             draw.samples(ax, np.full((len(names), 2), np.nan), range(len(names)), names)  # legend
         size: dict[str, Any] = (
             {"markersize": 3.5, "markeredgewidth": 0.8} if len(drawn) > 300 else {}
@@ -167,8 +170,8 @@ def region_explorer(comparison: "Comparison", backwards: bool = False) -> Scene:
         def update(across: str, up: str, classifier: str, rings: bool) -> str:
             pair = [features.index(across), features.index(up)]
             columns, axes = np.unique(pair, return_index=True)
-            ax.set(xlabel=plain(_short(across, 60)), ylabel=plain(_short(up, 40)))
-            xlim, ylim = (_limits(X[:, j])[:: -1 if backwards else 1] for j in pair)
+            ax.set(xlabel=plain(short(across, 60)), ylabel=plain(short(up, 40)))
+            xlim, ylim = (limits(X[:, j])[:: -1 if backwards else 1] for j in pair)
             ax.set(xlim=xlim, ylim=ylim)
             draw.samples(ax, X[:, pair][drawn], y[drawn], label="", **size)
             try:
@@ -176,7 +179,7 @@ def region_explorer(comparison: "Comparison", backwards: bool = False) -> Scene:
             except ValueError:
                 return f"The classifier “{classifier}” cannot be trained on these features alone."
             colours = [tint(colour(k), 0.2) for k in model.classes_]
-            draw.regions(ax, lambda P: _scores(model, P[:, axes]), colours, linewidth=0.7)
+            draw.regions(ax, lambda P: scores(model, P[:, axes]), colours, linewidth=0.7)
             wrong = tested[model.predict(X[:, columns][tested]) != y[tested]]
             if rings:
                 ringed = X[:, pair][np.intersect1d(wrong, drawn)]
@@ -194,25 +197,3 @@ def region_explorer(comparison: "Comparison", backwards: bool = False) -> Scene:
 
 def _classifier_menu(comparison: "Comparison") -> Menu:
     return Menu("classifier", list(comparison.results), comparison.chosen)
-
-
-def _scores(model: Any, X: FloatArray) -> Any:
-    """A column for each class, highest for the answer. Smooth scores give smooth outlines."""
-    if hasattr(model, "decision_function"):
-        scores = model.decision_function(X)
-        return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
-    if hasattr(model[-1], "distances"):
-        return -model[-1].distances(model[:-1].transform(X) if len(model) > 1 else X)
-    return model.predict(X)[:, None] == model.classes_
-
-
-def _limits(values: FloatArray) -> tuple[float, float]:
-    low, high = values.min(), values.max()
-    margin = 0.04 * (high - low) if high - low > 1e-12 * abs(high) else 0.1 * abs(high) or 1.0
-    return low - margin, high + margin
-
-
-def _short(name: str, most: int = 20) -> str:
-    """A name on one line and of bounded length. Its two ends are what tells it from others."""
-    name = " ".join(name.split())
-    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"

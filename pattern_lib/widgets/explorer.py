@@ -16,7 +16,7 @@ from ..figures._engine.frames import Frame
 from ..figures._engine.scenes import Scene
 from ..figures._engine.stage import Stage
 from ..figures._engine.stills import Still
-from ..figures.style import LOCK, WIDTH, book_style
+from ..figures.style import LOCK, WIDTH
 from .inputs import describe, setting, value_at, value_typed
 from .reruns import close_on_rerun, family
 from .screen import Screen, asset
@@ -25,6 +25,10 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 NUDGE = 0.005  # of the figure's width, for each press of an arrow key
 LEAST_DPI = 85  # in CSS pixels. Below it, labels are too small to read
 NARROWEST = 4.4  # inches
+HINT = (
+    '<p class="pl-hint"><em>This is a still picture. To make it move, open the notebook in '
+    "JupyterLab and choose Run ▸ Run All Cells. Its own cell needs those above it.</em></p>"
+)
 
 
 class Explorer:
@@ -100,9 +104,8 @@ class Explorer:
     def _draw(self, changes: dict[str, Any]) -> None:
         self._values = self.scene.checked(self._values | changes)
         try:
-            with book_style():
-                self.sentence, self.error = self._stage.show(self.values), None
-                self._picture = self._stage.frame()
+            self.sentence, self.error = self._stage.show(self.values), None
+            self._picture = self._stage.frame()
         except Exception as error:
             self._fail(error)
 
@@ -176,7 +179,7 @@ class Explorer:
             return
         # The picture is an output of its own, so it is still there when the kernel is not.
         fallback = f'<style class="pl-fallback">{asset("fallback.css")}</style>'
-        Still(self._stage, self.scene.alt, self.sentence).show(fallback)
+        Still(self._stage, self.scene.alt, self.sentence).show(HINT + fallback)
         view = {"model_id": self.widget.model_id, "version_major": 2, "version_minor": 0}
         display({WIDGET_VIEW: view}, raw=True)
 

@@ -69,6 +69,7 @@ def test_run_slide_drag_reset_save_and_reopen(lab):
         notebook.run_all()
         geometry = notebook.explorer(1)
         expect(pictures).to_have_count(2)  # the three explorers have replaced their pictures
+        expect(notebook.page.locator(".pl-hint:visible")).to_have_count(0)
         before = geometry.pixels()
 
         geometry.drag(geometry.slider("w₀"), 300, 0)
@@ -103,6 +104,7 @@ def test_run_slide_drag_reset_save_and_reopen(lab):
 def assert_pictures_and_no_complaint(page):
     expect(page.locator(".jp-RenderedImage img:visible")).to_have_count(5)
     expect(page.locator(".pl-caption:visible")).to_have_count(3)
+    expect(page.locator(".pl-hint:visible", has_text="Run All Cells")).to_have_count(3)
     shown = " ".join(page.locator(".jp-OutputArea-child:visible").all_inner_texts())
     assert not re.search("widget|render|OutputArea", shown, re.IGNORECASE)
 

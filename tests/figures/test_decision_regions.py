@@ -29,4 +29,4 @@ def test_figure_2_2_by_hand():
 def test_the_notebooks_best_line_for_the_irises():
     iris = load_iris()
     flowers = line_explorer(iris.X[50:, 2:], np.repeat([1, 0], 50))
-    assert "makes 3 errors" in flowers(angle=-25, shift=-0.24).sentence
+    assert "makes 3 errors" in flowers(angle=-26, shift=-0.24).sentence

@@ -18,7 +18,7 @@ def test_the_corner_is_two_to_the_one_over_p_away(p, corner):
 
 def test_a_corner_is_a_short_cut_below_p_of_one():
     assert triangle_detour(p=0.5, r=0.5, b=[2, 0]).sentence == (
-        "Direct: 5.83. By way of b: 2.00 + 1.00 = 3.00. The triangle inequality fails."
+        "Direct: 5.83. By way of b = (2, 0): 2.00 + 1.00 = 3.00. The triangle inequality fails."
     )
 
 
@@ -55,7 +55,7 @@ def test_grey_covers_the_ties_and_nothing_else(metric, p, m2):
     means = [[1, 2], m2]
     ax = nearest_mean_regions(p=p, means=means).figure.axes[0]
     points = np.random.default_rng(0).uniform(ax.viewLim.min, ax.viewLim.max, (500, 2))
-    key, *patches = ax.patches
+    *patches, key = ax.patches
     grey = np.zeros(len(points), dtype=bool)
     for patch in patches:
         if patch.get_facecolor() == key.get_facecolor():

@@ -20,7 +20,7 @@ def test_every_rival_is_pushed_at_small_eta():
 def test_two_equal_moves_are_left_at_infinite_eta():
     # d = 3.70 − 2.93, ℓ = 0.595, and 2ε ξ ℓ(1 − ℓ) = 3 · 0.241.
     sentence = gpd_step_arrows(eta=np.inf).sentence
-    assert sentence.startswith("dₖ = 0.77.")
+    assert sentence.startswith("At x = (0.00, 0.00), dₖ = 0.77.")
     assert sentence.endswith(": ω₁ 72% towards x, ω₂ 72% away.")
 
 

@@ -36,11 +36,23 @@ def test_the_sentence_says_that_nothing_moves_just_when_the_rule_moves_nothing(r
                 assert ("nothing" in sentence) == (not np.hypot(arrows.U, arrows.V).any())
 
 
-@pytest.mark.parametrize("rule, moves", [("LVQ2.1", 78), ("LVQ2", 25)])
+@pytest.mark.parametrize("rule, moves", [("LVQ2.1", 72), ("LVQ2", 27)])
 def test_the_player_moves_as_often_as_the_notebook_says(rule, moves):
     said = sentences(figures.lvq_player, [{"rule": rule, "step": t} for t in range(1, 241)])
     assert sum("nothing" not in sentence for sentence in said) == moves
     assert said[-1].endswith(f"Moves so far: {moves}.")
+
+
+def test_the_player_shows_lvq3s_own_pull():
+    still = figures.lvq_player(rule="LVQ3", step=2)
+    (arrows,) = still.figure.axes[0].collections
+    assert "x is of ω₃. Both of the two nearest are right, so both move" in still.sentence
+    assert np.hypot(arrows.U, arrows.V).min() > 0
+
+
+def test_the_prototypes_that_have_gone_are_counted():
+    assert "6 of the 6 prototypes left" in figures.lvq_training(window=1).sentence
+    assert "left" not in figures.lvq_training().sentence
 
 
 def test_a_closed_window_and_no_rate_both_leave_the_start():

@@ -29,7 +29,7 @@ def test_the_chart_shows_only_training_speakers():
 
 def test_the_confusion_matrix_reads_from_true_class_to_answer(awkward):
     still = confusion_explorer(awkward)(classifier="nearest neighbour")
-    cells = {tuple(text.xy): text.get_text() for text in still.figure.axes[0].texts}
+    cells = {tuple(text.get_position()): text.get_text() for text in still.figure.axes[0].texts}
     assert cells == {(0, 0): "3", (1, 0): "1", (1, 1): "4"}
     assert "1 error on 8 test samples. Most often, “$x_$” is taken for “<b>”" in still.sentence
     still.stage.pixels(1)

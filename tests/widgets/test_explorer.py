@@ -112,7 +112,7 @@ def test_a_failure_names_its_line_and_the_explorer_recovers(explorer):
 
 
 def test_a_piece_travels_once_unless_the_whole_frame_is_asked_for():
-    explorer = explore(figure_2_1)
+    explorer = explore(figure_2_1, angle=90)
     first, second = explorer.frame, move(explorer, control="angle", position=100)
     needed = {name for mark in second["marks"] for name in mark}
     assert second["pieces"].keys() == needed - first["pieces"].keys() != set()

@@ -105,4 +105,4 @@ def _add(ax: Axes, traced: Any, style: dict[str, Any]) -> None:
     (points,), (codes,) = traced
     path = Path(np.empty((0, 2))) if points is None else Path(points, codes)
     look = styled(PathPatch, style, edgecolor=INK, linewidth=1.6, zorder=0)
-    ax.add_artist(PathPatch(path, **look))
+    ax.add_artist(PathPatch(path, visible=points is not None, **look))

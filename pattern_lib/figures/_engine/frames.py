@@ -7,6 +7,7 @@ from typing import Any
 from matplotlib.artist import Artist
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import AutoLocator, ScalarFormatter
 
 from ..style import DENSITY, DPI, book_style
 from .recorder import GRAIN, Mark, Recorder
@@ -15,7 +16,7 @@ Frame = dict[str, Any]
 
 
 class Camera:
-    """Takes frames of one figure. Ticks and legends are most of the cost of drawing it, so their
+    """Takes frames of one figure. Axes and legends are most of the cost of drawing it, so their
     marks are kept, and recorded afresh only when they change."""
 
     def __init__(self, figure: Figure) -> None:
@@ -30,11 +31,11 @@ class Camera:
         if (width, height) != self._recorder.get_canvas_width_height():
             self._recorder, self._kept = Recorder(width, height, figure.dpi), {}
 
-        flat = [ax for ax in figure.axes if ax.name == "rectilinear"]
-        slow: dict[Any, Callable[[], object]] = {
-            axis: partial(_state, axis) for ax in flat for axis in (ax.xaxis, ax.yaxis)
-        }
-        slow |= {key: partial(_words, key) for key in figure.legends if key.get_visible()}
+        slow: dict[Any, Callable[[], object]] = {}
+        for ax in (ax for ax in figure.axes if ax.name == "rectilinear"):
+            slow |= {axis: partial(_axis_state, axis) for axis in (ax.xaxis, ax.yaxis)}
+            slow |= {spine: partial(_spine_state, spine) for spine in ax.spines.values()}
+        slow |= {key: partial(_legend_state, key) for key in figure.legends if key.get_visible()}
         for artist, state in slow.items():
             artist.draw = partial(self._replay, artist, state)
         try:
@@ -52,19 +53,29 @@ class Camera:
     def _replay(self, artist: Artist, state: Callable[[], object], recorder: Recorder) -> None:
         now = state()
         if artist not in self._kept or self._kept[artist][0] != now:
-            if len(self._kept) > 100:  # a scene may make a new legend for each frame
+            if len(self._kept) > 500:  # a scene may make a new legend for each frame
                 self._kept.clear()
             self._kept[artist] = now, recorder.record(partial(type(artist).draw, artist))
         recorder.add(*self._kept[artist][1])
 
 
-def _state(axis: Axis) -> object:
+def _axis_state(axis: Axis) -> object:
     """All that shapes the ticks, the grid and the label of one axis."""
-    places = list(axis.get_majorticklocs())
-    ticks = places, axis.get_major_formatter().format_ticks(places), axis.get_tick_params()
-    panel = axis.axes.bbox.bounds, axis.axes.viewLim.bounds
-    return panel, ticks, axis.get_label_text(), axis.get_scale(), axis.get_visible()
+    locator, formatter = axis.get_major_locator(), axis.get_major_formatter()
+    usual = type(locator) is AutoLocator and type(formatter) is ScalarFormatter
+    ticks = None if usual else (places := list(locator()), formatter.format_ticks(places))
+    look = axis.get_label_text(), axis.get_scale(), axis.get_tick_params(), axis.get_visible()
+    return _panel_state(axis.axes), ticks, look
 
 
-def _words(legend: Any) -> object:
+def _spine_state(spine: Any) -> object:
+    look = spine.get_edgecolor(), spine.get_linewidth(), spine.get_visible()
+    return _panel_state(spine.axes), look
+
+
+def _panel_state(ax: Any) -> object:
+    return ax.bbox.get_points().tobytes(), ax.viewLim.get_points().tobytes()
+
+
+def _legend_state(legend: Any) -> object:
     return [text.get_text() for text in legend.get_texts()]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from numpy.typing import ArrayLike
 
 from ..._engine.checks import FloatArray
@@ -51,9 +52,16 @@ def draggable(ax: Axes, control: str, points: ArrayLike, names: Sequence[str] = 
 
     def move(row: int, x: float, y: float) -> dict[str, Any]:
         moved = rows.copy()
-        moved[row] = x, y
+        moved[row] = _rounded(x, ax.xaxis), _rounded(y, ax.yaxis)
         return {control: moved.reshape(current.shape)}
 
     for row, point in enumerate(rows):
         name = names[row] if names else f"{control} {row + 1}" if len(rows) > 1 else control
         handle(ax, point, name, partial(move, row))
+
+
+def _rounded(value: float, axis: Axis) -> float:
+    """To a pixel or so. A sentence can then give the very number that it calculates with."""
+    if axis.get_scale() != "linear":
+        return float(f"{value:.3g}")
+    return round(value, int(np.ceil(np.log10(200 / np.ptp(axis.get_view_interval())))))

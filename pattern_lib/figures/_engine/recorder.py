@@ -67,12 +67,11 @@ class Recorder(RendererBase):
     def draw_path(self, gc: Any, path: Any, transform: Transform, rgbFace: Any = None) -> None:
         if self._needs_pixels(gc, len(path)):
             return self._by_agg("draw_path", gc, path, transform, rgbFace)
-        hollow = rgbFace is None
         shape = path.cleaned(
             Affine2D(self._to_canvas @ transform.get_matrix()),
             remove_nans=True,
-            clip=(0, 0, self.width, self.height) if hollow else None,
-            simplify=hollow and path.should_simplify,
+            clip=(0, 0, self.width, self.height) if rgbFace is None else None,
+            simplify=len(path) > 40 and not np.isin(path.codes, (Path.CURVE3, Path.CURVE4)).any(),
             **self._pen(gc),
         )
         self.add((self._look(gc, rgbFace), _shape(shape), _ORIGIN))

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 from matplotlib.figure import Figure
@@ -53,4 +54,14 @@ def scene(
     each control, draws the rest, and may return a sentence about what it drew. Whatever
     ``update`` draws is wiped before its next call. Anything with a ``label=`` joins the legend.
     """
+    if not isinstance(height, Real):
+        raise TypeError("scene takes a height and named controls: @scene(height=3, a=Slider(…))")
+    for name, control in controls.items():
+        if not isinstance(control, Control):
+            raise TypeError(
+                f"{name} must be a control, not a {type(control).__name__}: a Slider, Ladder, "
+                f'Player, Switch or Points, or for a choice Menu("{name}", options, value)'
+            )
+        if unknown := getattr(control, "only_if", {}).keys() - controls.keys():
+            raise TypeError(f"the only_if of {name} names {min(unknown)!r}, which is no control")
     return lambda setup: Scene(setup, controls, height)

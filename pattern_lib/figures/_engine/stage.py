@@ -1,5 +1,6 @@
 """One matplotlib figure that is laid out once, and drawn again and again."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -120,7 +121,13 @@ def contents(ax: Axes) -> list[Artist]:
 
 
 def _legend_below(figure: Figure, entries: Mapping[str, Artist]) -> Legend:
-    widths = [len(label) + 7 for label in entries]  # in characters, with the symbol and a gap
-    room = round(105 * figure.get_figwidth() / WIDTH)
-    columns = len(widths) if sum(widths) <= room else max(room // max(widths), 1)
-    return figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+    """In as few rows as fit. A guess from the labels' lengths spares most of the tries."""
+    characters = sum(len(label) + 7 for label in entries)  # with the symbol and a gap
+    rows = math.ceil(characters / (15 * figure.get_figwidth()))
+    while True:
+        columns = math.ceil(len(entries) / rows)
+        legend = figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+        if columns == 1 or legend.get_window_extent().width < figure.bbox.width:
+            return legend
+        legend.remove()
+        rows += 1

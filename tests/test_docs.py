@@ -13,7 +13,9 @@ from pattern_lib.figures._engine.gallery import gallery
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/training.md", "docs/code.md", "docs/data.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/training.md", "docs/code.md", "docs/data.md", "docs/explorers.md"]
+)
 def test_the_examples_run(page):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     assert examples

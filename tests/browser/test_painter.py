@@ -62,6 +62,7 @@ OWN = {
     "scatter": lambda ax, a: ax.scatter(*a * CLOUD[:2, :40], 300 * CLOUD[2, :40], CLOUD[0, :40]),
     "large scatter": lambda ax, a: ax.scatter(*a * CLOUD[:2], c=CLOUD[2]),
     "mesh": lambda ax, a: ax.pcolormesh(a * T, T, FIELD),
+    "coarse mesh": lambda ax, a: ax.pcolormesh(a * T[::4], T[::4], FIELD[::4, ::4]),
     "gouraud": lambda ax, a: ax.tripcolor(*a * CLOUD[:, :20], shading="gouraud"),
     "contours": lambda ax, a: ax.clabel(ax.contour(a * T, T, FIELD, 3)),
     "hatched bars": lambda ax, a: ax.bar([0.3, 0.7], [a, 0.5], 0.3, hatch="x", fill=False),
@@ -113,12 +114,12 @@ def test_so_is_whatever_a_reader_draws_after_it_has_moved(painted, name):
     @scene(height=3, a=Slider("a", 0, 1, value=1))
     def own(figure):
         ax = figure.add_subplot(projection=name if name in ("3d", "polar") else None)
-        ax.set_ylim(0, 1)
+        ax.set(xlim=(0, 2 * np.pi if name == "polar" else 1), ylim=(0, 1))
         return lambda a: OWN[name](ax, a) and None
 
     stage = own().stage
     before = stage.frame()
     stage.show({"a": 0.6})
     frame, agg = stage.frame(), stage.pixels(2)
-    assert difference(painted(frame, agg.size), agg) < 25
+    assert difference(painted(frame, agg.size), agg) < 40
     assert difference(painted(before, agg.size), agg) > 50

@@ -11,6 +11,13 @@ def test_turning_the_line_round_swaps_every_decision():
     assert figure_2_1(angle=-155).sentence.endswith("makes 50 errors on 50 samples.")
 
 
+def test_the_answers_to_exercise_1_4_can_be_read_off():
+    stage = figure_2_1.stage()
+    shifts = np.arange(-30, 30) / 20
+    faultless = [s for s in shifts if " 0 errors" in stage.show({"angle": 25, "shift": s})]
+    assert (min(faultless), max(faultless)) == (-0.95, 1.15)
+
+
 def test_a_handle_dragged_to_where_it_is_changes_nothing():
     explorer = explore(figure_2_1, angle=-120, shift=0.8)
     for index, handle in enumerate(explorer._stage.handles):

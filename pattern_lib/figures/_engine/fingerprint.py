@@ -55,7 +55,7 @@ def _describe(artist: Artist, ax: Axes) -> object:
         case Annotation():
             return artist.get_text(), _rounded([artist.xy, artist.xyann]).tobytes()
         case Text():
-            return artist.get_text(), placed(artist.get_position(), artist.get_transform())
+            return artist.get_text(), _rounded(artist.get_unitless_position()).tobytes()
         case Quiver():
             tips = artist.XY + np.column_stack([artist.U, artist.V])
             return placed(artist.XY, ax.transData), placed(tips, ax.transData)

@@ -39,7 +39,7 @@ Mark = tuple[Piece, Piece, Piece]
 
 class Recorder(RendererBase):
     """Paths, markers and text become numbers. Agg draws all else, such as images, hatches and
-    meshes, on a clear sheet, which joins the marks as a PNG at its place in their order."""
+    fine meshes, on a clear sheet, which joins the marks as a PNG at its place in their order."""
 
     def __init__(self, width: int, height: int, dpi: float) -> None:
         super().__init__()
@@ -103,12 +103,17 @@ class Recorder(RendererBase):
             return self._by_agg("draw_path_collection", gc, *parts, **options)
         super().draw_path_collection(gc, *parts, **options)
 
+    def draw_quad_mesh(self, gc: Any, *parts: Any) -> None:
+        _, columns, rows, *_ = parts
+        if self._filters or columns * rows > MOST_PATHS:
+            return self._by_agg("draw_quad_mesh", gc, *parts)
+        super().draw_quad_mesh(gc, *parts)
+
     def _by_agg(self, method: str, *parts: Any, **options: Any) -> None:
         self._inked = True
         getattr(self._agg, method)(*parts, **options)
 
     draw_image: Any = partialmethod(_by_agg, "draw_image")
-    draw_quad_mesh: Any = partialmethod(_by_agg, "draw_quad_mesh")
     draw_gouraud_triangles: Any = partialmethod(_by_agg, "draw_gouraud_triangles")
     draw_tex: Any = partialmethod(_by_agg, "draw_tex")
 

@@ -128,16 +128,17 @@ def misclassification_map(figure: Figure) -> Update:
     probes = np.column_stack([across.ravel(), up.ravel()])
 
     def update(eta: float, form: Form, prototypes: FloatArray) -> str:
-        scores: dict[int, FloatArray] = {}  # for the grid, and for the probes
+        known: dict[int, dict[float, FloatArray]] = {}  # for the grid, and for the probes
 
-        def d(X: FloatArray, eta: float = eta) -> FloatArray:
-            if len(X) not in scores:
-                scores[len(X)] = class_discriminants(X, prototypes, MAP_LABELS)
-            return misclassification(scores[len(X)], 0, eta, form)
+        def d(X: FloatArray, at: float = eta) -> FloatArray:
+            if len(X) not in known:
+                g = class_discriminants(X, prototypes, MAP_LABELS)
+                known[len(X)] = {e: misclassification(g, 0, e, form) for e in (eta, np.inf)}
+            return known[len(X)][at]
 
         draw.bands(ax, d, _LEVELS, cells=100)
         draw.level_lines(ax, d, cells=100, edgecolor=PURPLE, linewidth=2.4, label="dₖ = 0")
-        true = partial(d, eta=np.inf)
+        true = partial(d, at=np.inf)
         draw.level_lines(ax, true, cells=100, linestyle="--", label="true boundary of ω₁")
         for k in range(4):
             own = np.equal(MAP_LABELS, k)

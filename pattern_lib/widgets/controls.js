@@ -112,7 +112,7 @@ export function makeRings(board, send) {
       const ring = (rings[index] ??= makeRing(index));
       const title = `${name}: drag, or use the arrow keys`;
       change(ring, { title, ariaLabel: title });
-      Object.assign(ring.style, { left: `${100 * x}%`, bottom: `${100 * y}%` });
+      change(ring.style, { left: `${+(100 * x).toFixed(3)}%`, bottom: `${+(100 * y).toFixed(3)}%` });
     });
   };
 }

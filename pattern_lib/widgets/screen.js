@@ -8,6 +8,16 @@ const SILENCE =
   "The kernel does not answer, so this picture is out of date. If it is busy, wait. " +
   "If it has stopped, choose Run ▸ Run All Cells.";
 
+// JupyterLab changes the tab's icon whenever the kernel is busy, and so twice for each move. That
+// flickers, and costs as much as painting. It leaves alone an icon that lacks the class "favicon".
+function holdTabIcon() {
+  const icon = document.querySelector('link[rel="icon"].idle');
+  if (!icon) return;
+  icon.classList.remove("favicon");
+  clearTimeout(icon.release);
+  icon.release = setTimeout(() => icon.classList.add("favicon"), 500);
+}
+
 // A few messages travel at once, enough to keep the kernel at work while others are on the way.
 // Behind them a newer move replaces an older one, so no backlog grows and the last always arrives.
 function makeCourier(model, onSilence) {
@@ -21,6 +31,7 @@ function makeCourier(model, onSilence) {
     while (waiting.length && travelling.length < room) {
       const move = waiting.shift();
       travelling.push({ ...move, turn: ++count, left: performance.now() });
+      holdTabIcon();
       model.send({ move, ticket: [sender, count] });
     }
   }

@@ -5,7 +5,6 @@ cell, so they stay smooth at any size and are quick to draw.
 """
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from typing import Any
 
 import contourpy
@@ -64,9 +63,8 @@ def bands(
     """A map of f, with one colour between each two levels and one beyond each end."""
     tracer = _tracer(*_sampled(ax, f, cells))
     palette = _palette(levels, cmap).get_cmap()
-    for i, (low, high) in enumerate(pairwise([-np.inf, *levels, np.inf])):
-        look = {"facecolor": palette(i), "linewidth": 0, "antialiased": False}
-        _add(ax, tracer.filled(low, high), look)
+    for i, level in enumerate([-np.inf, *levels]):  # each covers the last, and so leaves no seam
+        _add(ax, tracer.filled(level, np.inf), {"facecolor": palette(i), "linewidth": 0})
 
 
 def colour_bar(ax: Axes, levels: Sequence[float], label: str, cmap: str = "PuOr_r") -> None:

@@ -69,7 +69,11 @@ def samples(
         name = plain(names[k]) if len(names) else class_name(k)
         look = {"marker": marker(k), "color": colour(k), "markersize": 5, "label": name}
         hollow = {"markerfacecolor": "none", "markeredgewidth": 1.1, "linestyle": "none"}
-        ax.plot(*X[y == k].T, **styled(Line2D, style, **look, **hollow, zorder=3))
+        full = styled(Line2D, style, **look, **hollow, zorder=3)
+        if ax.get_autoscalex_on() or ax.get_autoscaley_on():
+            ax.plot(*X[y == k].T, **full)
+        else:
+            line(ax, X[y == k], **full)
 
 
 def errors(ax: Axes, X: ArrayLike, **style: Any) -> None:

@@ -7,7 +7,9 @@ from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
 from .._engine.checks import FloatArray, IntArray
 from ..datasets.real import load_vowels
@@ -143,17 +145,27 @@ def gpd_beside_lvq21(figure: Figure) -> Update:
     colours = [tint(colour(k), 0.3) for k in range(len(vowels.class_names))]
     y_test = vowels.y[~vowels.train]
 
+    @lru_cache(64)
+    def regions(ax: Axes, method: str, setting: float, seed: int) -> list[Patch]:
+        """Kept, because most moves change only one of the two maps."""
+        m, labels, _ = _run(method, setting, seed)
+        draw.regions(ax, lambda X: -class_distances(X, m, labels), colours, 70, edgecolor="white")
+        patches = list(ax.patches)
+        for patch in patches:
+            patch.remove()
+        return patches
+
     def update(eta: float, window: float, seed: int) -> str:
         runs = {
-            f"GPD, η = {number(eta)}": _run("GPD", eta, seed),
-            f"LVQ2.1, w = {number(window)}": _run("LVQ2.1", window, seed),
+            f"GPD, η = {number(eta)}": ("GPD", eta, seed),
+            f"LVQ2.1, w = {number(window)}": ("LVQ2.1", window, seed),
         }
-        for ax, (title, (m, labels, _)) in zip(maps, runs.items(), strict=True):
+        for ax, (title, run) in zip(maps, runs.items(), strict=True):
             ax.set_title(title)
-            nearness = partial(_nearness, m, labels)
-            draw.regions(ax, nearness, colours, cells=70, edgecolor="white")
-            draw.dots(ax, m, markersize=3, label="prototypes")
-        ours, others = (answers for *_, answers in runs.values())
+            for region in regions(ax, *run):
+                ax.add_artist(region)
+            draw.dots(ax, _run(*run)[0], markersize=3, label="prototypes")
+        ours, others = (_run(*run)[2] for run in runs.values())
         agree = ours == others
         draw.dots(chart, (on_eta_axis(eta), 100 * agree.mean()), color=PURPLE, label="this run")
         return (
@@ -163,10 +175,6 @@ def gpd_beside_lvq21(figure: Figure) -> Update:
         )
 
     return update
-
-
-def _nearness(prototypes: FloatArray, labels: IntArray, X: FloatArray) -> FloatArray:
-    return -class_distances(X, prototypes, labels)
 
 
 @cache

@@ -90,7 +90,8 @@ def _sampled(ax: Axes, f: Field, cells: int) -> tuple[FloatArray, FloatArray, Fl
     y = bottom + (top - bottom) * np.linspace(-0.01259, 1.01093, cells + 1)
     points = np.column_stack([np.tile(x, len(y)), np.repeat(y, len(x))])
     values = np.clip(np.asarray(f(points), dtype=float), -1e300, 1e300)
-    return x, y, values.reshape(len(y), len(x), *values.shape[1:])
+    across, up = np.ascontiguousarray(points.T).reshape(2, len(y), len(x))
+    return across, up, values.reshape(len(y), len(x), *values.shape[1:])
 
 
 def _tracer(x: FloatArray, y: FloatArray, z: FloatArray) -> contourpy.ContourGenerator:

@@ -26,6 +26,7 @@ from PIL import Image
 GRAIN = 8  # coordinates are whole numbers of this part of a pixel
 MOST_POINTS, MOST_PATHS = 8000, 200  # in one call. Beyond them, pixels are quicker
 _LETTERS = bytes.maketrans(bytes([1, 2, 3, 4, 79]), b"MLQCZ")  # for matplotlib's path codes
+_CURVES = {int(Path.CURVE3), int(Path.CURVE4)}
 _FLIP = np.diag([1.0, -1.0, 1.0])  # a canvas counts y downwards
 
 
@@ -67,11 +68,12 @@ class Recorder(RendererBase):
     def draw_path(self, gc: Any, path: Any, transform: Transform, rgbFace: Any = None) -> None:
         if self._needs_pixels(gc, len(path)):
             return self._by_agg("draw_path", gc, path, transform, rgbFace)
+        curved = path.codes is not None and _CURVES & set(path.codes.tobytes())
         shape = path.cleaned(
             Affine2D(self._to_canvas @ transform.get_matrix()),
             remove_nans=True,
             clip=(0, 0, self.width, self.height) if rgbFace is None else None,
-            simplify=len(path) > 40 and not np.isin(path.codes, (Path.CURVE3, Path.CURVE4)).any(),
+            simplify=len(path) > 40 and not curved,
             **self._pen(gc),
         )
         self.add((self._look(gc, rgbFace), _shape(shape), _ORIGIN))
@@ -157,30 +159,38 @@ class Recorder(RendererBase):
         }
 
     def _look(self, gc: Any, face: Any) -> Piece:
-        look: dict[str, Any] = {}
-        unit = GRAIN * self.dpi / 72
         if face is not None:
             forced = gc.get_forced_alpha() or len(face) == 3
-            look["fill"] = _css((*face[:3], gc.get_alpha() if forced else face[3]))
-        if gc.get_linewidth() and gc.get_rgb()[3]:
-            look |= {"stroke": _css(gc.get_rgb()), "width": round(unit * gc.get_linewidth(), 1)}
-            look |= {"cap": gc.get_capstyle().replace("projecting", "square")}
-            look |= {"join": gc.get_joinstyle()}
-            offset, dashes = gc.get_dashes()
-            if dashes is not None:
-                look["dashes"] = [round(unit * float(length), 1) for length in (offset, *dashes)]
-        elif not gc.get_antialiased() and look.get("fill", "").endswith("ff"):
-            # A canvas smooths every edge, which would leave seams between bands that touch.
-            look |= {"stroke": look["fill"], "width": GRAIN, "cap": "butt", "join": "round"}
+            face = (*face[:3], gc.get_alpha() if forced else face[3])
+        offset, dashes = gc.get_dashes()
+        lengths = gc.get_linewidth(), *(() if dashes is None else (offset, *dashes))
+        pen = tuple(gc.get_rgb()), lengths, gc.get_capstyle(), gc.get_joinstyle()
         if (box := gc.get_clip_rectangle()) is not None:
-            (left, bottom), (right, top) = box.get_points().round().tolist()
-            sides = left, self.height - top, right - left, top - bottom
-            look["box"] = [int(GRAIN * side) for side in sides]
+            left, bottom, right, top = map(round, box.get_points().flat)
+            box = left, self.height - top, right - left, top - bottom
+        look = _look(face, *pen, gc.get_antialiased(), box, GRAIN * self.dpi / 72)
         path, transform = gc.get_clip_path()
-        if path is not None:
-            to_canvas = Affine2D(self._to_canvas @ transform.get_matrix())
-            look["clip"] = _shape(path.cleaned(to_canvas, remove_nans=True, curves=True)).data
-        return _piece(look)
+        if path is None:
+            return look
+        to_canvas = Affine2D(self._to_canvas @ transform.get_matrix())
+        clip = _shape(path.cleaned(to_canvas, remove_nans=True, curves=True))
+        return _piece(look.data | {"clip": clip.data})
+
+
+@lru_cache(2000)
+def _look(
+    face: Any, edge: Any, lengths: Any, cap: str, join: str, smooth: bool, box: Any, unit: float
+) -> Piece:
+    look: dict[str, Any] = {} if face is None else {"fill": _css(face)}
+    width, *dashes = (round(unit * float(length), 1) for length in lengths)
+    if width and edge[3]:
+        cap = cap.replace("projecting", "square")
+        look |= {"stroke": _css(edge), "width": width, "cap": cap, "join": join}
+        look |= {"dashes": dashes} if dashes else {}
+    elif not smooth and face is not None and face[3] == 1:
+        # A canvas smooths every edge, which would leave seams between cells that touch.
+        look |= {"stroke": look["fill"], "width": GRAIN, "cap": "butt", "join": "round"}
+    return _piece(look | ({"box": [GRAIN * side for side in box]} if box else {}))
 
 
 def _piece(data: Any) -> Piece:
@@ -190,7 +200,7 @@ def _piece(data: Any) -> Piece:
 
 def _steps(points: ArrayLike) -> list[int]:
     """x, y, x, y, …, each point as its step from the last: small numbers are short."""
-    whole = (GRAIN * np.asarray(points, dtype=float)).clip(-1e9, 1e9).round().astype(int)
+    whole = np.rint(np.minimum(np.maximum(np.multiply(points, GRAIN), -1e9), 1e9)).astype(int)
     whole[1:] -= whole[:-1].copy()
     return whole.ravel().tolist()  # type: ignore[no-any-return]
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import TransformerMixin
 from sklearn.utils import Tags, TransformerTags
 from sklearn.utils.metaestimators import available_if
 
@@ -21,10 +22,8 @@ from .distance.covariance import principal_axes
 from .distance.misclassification import Form
 from .gpd_rules import FORMS, Settings, gpd, gpd_with_metric, latest_loss
 
-_if_learned = available_if(lambda self: self.metric in LEARNED)
 
-
-class GPD(PrototypeClassifier):
+class GPD(TransformerMixin, PrototypeClassifier):  # type: ignore[misc]
     """Prototypes that descend a smooth count of the errors. docs/training.md has more.
 
     eta             η of equation 11; np.inf is equation 12, where only two prototypes move
@@ -84,7 +83,6 @@ class GPD(PrototypeClassifier):
         weights = self._standard_metric().diagonal()
         return np.asarray(weights / (weights.sum() or 1.0))
 
-    @_if_learned  # type: ignore[untyped-decorator]
     def transform(self, X: ArrayLike) -> FloatArray:
         """The rows in a space where the learned distance is Euclidean, weightiest axis first.
 
@@ -97,9 +95,8 @@ class GPD(PrototypeClassifier):
             (rows.clip(*np.asarray(self.bounds_)) - self.centre_) / spreads @ axes.T * weights**0.5
         )
 
-    @_if_learned  # type: ignore[untyped-decorator]
-    def fit_transform(self, X: ArrayLike, y: ArrayLike) -> FloatArray:
-        return np.asarray(self.fit(X, y).transform(X))
+    def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
+        return np.array([f"gpd{j}" for j in range(len(self._standard_metric()))], object)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -161,3 +158,8 @@ class GPD(PrototypeClassifier):
         if self.omegas_ is not None:
             rows = fit.table.tamed(fit.table.sample)
             self.centre_, self.spreads_ = rows.mean(axis=0), (rows - rows[0]).std(axis=0)
+
+
+# Only a learned metric transforms. As a decorator this would be lost in scikit-learn's own wrapper.
+for _name in "transform", "fit_transform", "get_feature_names_out":
+    setattr(GPD, _name, available_if(lambda self: self.metric in LEARNED)(getattr(GPD, _name)))

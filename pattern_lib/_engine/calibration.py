@@ -28,9 +28,10 @@ class Evidence:
         """The usual least D, and its usual lead over the next."""
         least, next_least = np.sort(self.D, axis=1)[:, :2].T
         leads = (next_least - least)[next_least > least]
-        # On yes/no features most leads may be next to nothing.
+        # On yes/no features, or with classes about one centre, most leads are next to nothing.
         usual, large = np.quantile(leads, [0.5, 0.9]) if len(leads) else (1.0, 1.0)
-        return float(np.median(least)), float(max(usual, large / 100))
+        origin = float(np.median(least))
+        return origin, float(max(usual, large / 100, origin / 20))
 
     def in_units(self, origin: float, unit: float) -> "Evidence":
         with np.errstate(over="ignore"):
@@ -83,15 +84,14 @@ class Evidence:
             gradient = np.column_stack([by_factor, -slopes.sum(axis=0)]) + 2 * _RIDGE * pairs
             return value + _RIDGE * np.sum(pairs**2), np.append(by_factor.sum(), gradient)
 
-        start = np.append(
-            np.log(self.sharpness(self.accuracy())).clip(-1, 3), np.zeros(2 * self.D.shape[1])
-        )
+        # From a sharp start, a class that is never the answer would have no slope to follow.
+        start = np.append(-2.0, np.zeros(2 * self.D.shape[1]))
         found = scipy.optimize.minimize(
             score,
             start,
             jac=True,
             bounds=[(-7, 7)] * len(start),
-            options={"maxiter": 20, "ftol": 1e-3},
+            options={"maxfun": np.clip(2**33 // self.D.size**2, 5, 100), "ftol": 1e-5},
         ).x
         return np.column_stack([np.exp(found[1::2]), found[2::2] / np.exp(found[0])])
 

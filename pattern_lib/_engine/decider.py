@@ -80,7 +80,7 @@ class Decider:
         return np.transpose(scores)
 
     def in_parts(self, X: FloatArray) -> list[FloatArray]:
-        size = max(2**19 // max(X.shape[1], len(self.handicaps)), 1024)
+        size = int(np.clip(2**19 // max(X.shape[1], len(self.handicaps)), 1024, 16384))
         return [X[start : start + size] for start in range(0, len(X), size)]
 
     def _mapped(self, Z: FloatArray, k: int = 0) -> tuple[FloatArray, FloatArray]:

@@ -4,7 +4,7 @@ The recipe that does best in a rehearsal is trained on all rows. It is kept unle
 its start or than a constant answer; then the next has its turn.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -41,18 +41,30 @@ class Fit:
         self.recipe = self.recipes[0]
         self.trainer = self._trainer(self.recipe, self.start.decider)
 
-    def run(self, rehearse: bool, refit_handicaps: bool, **history: Any) -> None:
+    def run(self, rehearse: bool, **history: Any) -> None:
         """Train the recipes in the order of their verdicts, until one may be kept."""
         trainers: dict[int, Trainer] = {}
-        for verdict in self._verdicts(rehearse, refit_handicaps and self.guarded):
+        verdicts = self._verdicts(rehearse)
+        for verdict in verdicts:
             self.recipe, self.optimism = verdict.recipe, verdict.optimism
             if id(self.recipe) not in trainers:
                 self.trainer = self._trainer(self.recipe, self.start.decider)
                 self._train(self.trainer, np.arange(len(self.table.k)), self.epochs, **history)
             self.trainer = trainers.setdefault(id(self.recipe), self.trainer)
-            self.kept = self._if_good_enough(verdict) if self.guarded else self.trainer.result()
-            if self.kept:
+            if not self.guarded:
                 return
+            if len(self._outside(1.0)):
+                continue
+            limit = min(self.start.errors, self.table.errors(self.table.commonest))
+            self.kept = self.rehearsal.handicapped(self.trainer.result(), verdict)
+            if self._errors(self.kept) <= limit:
+                return
+            # Fitted to the training errors, it flatters as much as the recipe ever does.
+            self.kept = _favouring_the_commonest(self.kept, self.table)
+            self.optimism = max(v.optimism for v in verdicts if v.recipe is self.recipe)
+            if self._errors(self.kept) <= limit:
+                return
+            self.kept = None
 
     def result(self) -> Decider:
         return self.kept or self.trainer.result()
@@ -63,25 +75,12 @@ class Fit:
         harm = len(drifted) and not len(far) and self._errors(self.result()) > self.start.errors
         return drifted if harm else far
 
-    def _verdicts(self, rehearse: bool, with_handicaps: bool) -> Iterator[Verdict]:
-        # Rate 0 keeps the start. It is the last resort, and on a small table a rival too.
-        stay: Recipe = {**self.recipes[0], "learning_rate": 0.0}
-        rival = self.guarded and self.rehearsal.is_small
-        for recipes in [[*self.recipes, stay]] if rival else [self.recipes, [stay]]:
-            if rehearse:
-                yield from self.rehearsal.verdicts(recipes, with_handicaps)
-            else:
-                yield from (Verdict(recipe, None, 0.0, 0.0) for recipe in recipes)
-
-    def _if_good_enough(self, verdict: Verdict) -> Decider | None:
-        if len(self._outside(1.0)):
-            return None
-        limit = min(self.start.errors, self.table.errors(self.table.commonest))
-        decider = self.rehearsal.handicapped(self.trainer.result(), verdict)
-        if self._errors(decider) <= limit:
-            return decider
-        decider = _favouring_the_commonest(decider, self.table)
-        return decider if self._errors(decider) <= limit else None
+    def _verdicts(self, rehearse: bool) -> list[Verdict]:
+        stay = {**self.recipes[0], "learning_rate": 0.0}  # keeps the start, which is always safe
+        recipes = [*self.recipes, stay] if self.guarded else self.recipes
+        if rehearse:
+            return self.rehearsal.verdicts(recipes, with_handicaps=self.guarded)
+        return [Verdict(recipe, None, 0.0, 0.0) for recipe in recipes]
 
     def _errors(self, decider: Decider) -> float:
         return self.table.errors(decider.classes(self.table.X))

@@ -91,9 +91,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             validate_data(self, X, skip_check_array=True)
             self.classes_, self.sharpness_ = classes, None
             try:
-                fit.run(
-                    self._rehearses(), refit_handicaps=not warm, recorded=recorded, labels=classes
-                )
+                fit.run(self._rehearses(), recorded=recorded, labels=classes)
             finally:
                 self.chosen_ = {**fit.recipe, "metric": start.metric, "random_state": seed}
                 self._keep(fit)
@@ -165,7 +163,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 "rehearse": True,
             }
             if "prototypes_" in state:
-                added |= dict.fromkeys(["bounds_", "scales_", "omegas_", "sharpness_"])
+                added |= dict.fromkeys(["bounds_", "scales_", "omegas_", "sharpness_", "medians_"])
                 added |= {"handicaps_": no_handicaps(len(state["classes_"]))}
                 added |= {"chosen_": {"metric": state.get("metric", "euclidean")}}
             state = added | state
@@ -214,7 +212,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not np.array_equal(classes, self.classes_):
             raise ValueError(f"a warm start needs rows of just the classes {self.classes_}")
         if self.chosen_["metric"] in self._metrics():
-            return starts.from_fitted(self.chosen_["metric"], table, self._decider())
+            return starts.from_fitted(self.chosen_["metric"], table, self._decider(), self.medians_)
         pair = self.prototypes_, self.prototype_labels_
         return starts.from_pair(self._metrics(), table, pair, classes)
 
@@ -237,6 +235,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.prototype_labels_ = self.classes_[decider.labels]
         self.prototypes_, self.handicaps_ = decider.prototypes, decider.handicaps
         self.bounds_, self.scales_, self.omegas_ = decider.bounds, decider.scales, decider.omegas
+        self.medians_ = fit.table.medians if fit.guarded else None
         self.history_, self.n_steps_ = fit.trainer.history, fit.trainer.n_steps
         self.loss_curve_, self.strays_ = fit.trainer.loss_curve, fit.strays()
 

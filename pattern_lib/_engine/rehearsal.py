@@ -47,7 +47,9 @@ class Rehearsal:
             return decider
         origin, unit = self._evidence(decider, self._seen).yardstick()
         factors, offsets = verdict.handicaps.T
-        offsets = offsets * unit - factors * origin
+        old_factors, old_offsets = decider.handicaps.T
+        offsets = factors * (old_offsets - origin) + offsets * unit
+        factors = factors * old_factors
         return replace(decider, handicaps=np.column_stack([factors, offsets - offsets.min()]))
 
     def sharpness(self, decider: Decider, optimism: float) -> float:
@@ -59,8 +61,8 @@ class Rehearsal:
 
     def _judge(self, recipe: Recipe, with_handicaps: bool) -> Iterator[Verdict]:
         # A large table is soon learned, and flatters little: a twentieth of the steps will do.
-        epochs = min(self.epochs, 30) if self.is_small else math.ceil(self.epochs / 20)
-        stride = 1 if self.is_small else max(20 // max(self.epochs, 1), 1)
+        epochs = min(self.epochs, 30) if self._is_small else math.ceil(self.epochs / 20)
+        stride = 1 if self._is_small else max(20 // max(self.epochs, 1), 1)
         held_parts, seen_parts = [], []
         for start, rows, held_rows, seen_rows in self._folds:
             decider = self.train(recipe, start, rows[::stride], epochs)
@@ -74,7 +76,7 @@ class Rehearsal:
             beta = new.sharpness(new.accuracy())
             score = new.brier(beta)[0]
             # Handicaps, and not training at all, must win by more than chance would give them.
-            score += 0 if handicaps is None else len(handicaps)
+            score += 0 if handicaps is None else handicaps.size - 2
             score += 0 if recipe["learning_rate"] else 2 + score / 5
             yield Verdict(recipe, handicaps, score, old.accuracy() - old.confidence(beta))
 
@@ -84,7 +86,7 @@ class Rehearsal:
         return Evidence(D, table.k[rows], table.weights(rows))
 
     @property
-    def is_small(self) -> bool:
+    def _is_small(self) -> bool:
         return len(self.table.k) <= SAMPLE
 
     @cached_property
@@ -99,7 +101,7 @@ class Rehearsal:
                 continue
             rows = np.delete(every_row, held)
             folds.append(
-                (from_rows(rows) if from_rows and self.is_small else whole, rows, held, seen)
+                (from_rows(rows) if from_rows and self._is_small else whole, rows, held, seen)
             )
             n_held += len(held)
             if n_held >= _ENOUGH_HELD or len(folds) * len(rows) * whole.size > _ENOUGH_WORK:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._speed.many_rows import nearest_by_group
 from .checks import FloatArray, IntArray, as_labelled, as_samples, check_number, require_memory
 from .decider import Decider, no_handicaps
 from .kmeans import backed_off, class_centres
@@ -46,7 +47,7 @@ def _in_metric(metric: str, table: Table, prototypes: FloatArray, labels: IntArr
 
 
 def from_kmeans(metrics: list[str], table: Table, counts: IntArray, seed: int) -> Start:
-    """k-means on each class, in the metric where that errs least."""
+    """k-means on each class, in the metric where that is apt to err least."""
 
     def centres(metric: str, rows: IntArray | slice) -> Decider:
         start, k = _in_metric(metric, table, table.X[:0], table.k[:0]), table.k[rows]
@@ -56,7 +57,8 @@ def from_kmeans(metrics: list[str], table: Table, counts: IntArray, seed: int) -
             m = start.bounds[0] + backed_off(m, labels, Z, k, table.class_weights) * start.units
         return replace(start, prototypes=m, labels=labels)
 
-    return _best([Start(m, table, centres(m, slice(None)), partial(centres, m)) for m in metrics])
+    options = [Start(m, table, centres(m, slice(None)), partial(centres, m)) for m in metrics]
+    return min(options, key=_errors_leaving_one_out) if options[1:] else options[0]
 
 
 def from_pair(metrics: list[str], table: Table, init: Any, classes: NDArray[Any]) -> Start:
@@ -65,14 +67,32 @@ def from_pair(metrics: list[str], table: Table, init: Any, classes: NDArray[Any]
     return _best([Start(m, table, _in_metric(m, table, *pair)) for m in reversed(metrics)])
 
 
-def from_fitted(metric: str, table: Table, fitted: Decider) -> Start:
-    """A fitted model as the start for a new table, which may reach beyond its bounds."""
+def from_fitted(metric: str, table: Table, fitted: Decider, medians: FloatArray | None) -> Start:
+    """A fitted model as the start for a new table, which may reach beyond its bounds.
+
+    If it helps, each class's prototypes move as far as its median has, from the old `medians`.
+    """
     fresh = _in_metric(metric, table, fitted.prototypes, fitted.labels)
     if fresh.bounds is not None:
         both = np.vstack([fresh.bounds, fresh.bounds if fitted.bounds is None else fitted.bounds])
         scales = fresh.scales if fitted.scales is None else fitted.scales
         fitted = replace(fitted, bounds=np.array([both.min(0), both.max(0)]), scales=scales)
-    return Start(metric, table, fitted)
+    shifts = 0.0 if medians is None else (table.medians - medians)[fitted.labels]
+    moved = replace(fitted, prototypes=fitted.prototypes + shifts)
+    return _best([Start(metric, table, fitted), Start(metric, table, moved)])
+
+
+def _errors_leaving_one_out(start: Start) -> float:
+    """A row is near the centre that it helped to make, which on a wide table flatters much. Were
+    it left out of the n there, that centre would be n/(n − 1) times as far."""
+    table, decider = start.table, start.decider
+    Z, k = decider.scaled(table.X[table.sample]), table.k[table.sample]
+    nearest, D = nearest_by_group(Z, decider.scaled_prototypes, decider.labels)
+    own = k, np.arange(len(k))
+    n = np.bincount(nearest[own])[nearest[own]]
+    D[own] = np.where(n > 1, D[own] * (n / np.maximum(n - 1, 1)) ** 2, np.inf)
+    D[own] *= 1 + 1e-6  # so that rounding does not decide the ties of whole-number features
+    return float(table.weights(table.sample) @ (D.argmin(axis=0) != k))
 
 
 def _best(options: list[Start]) -> Start:

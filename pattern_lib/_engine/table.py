@@ -72,15 +72,14 @@ class Table:
     @cached_property
     def medians(self) -> FloatArray:
         """A row for each class."""
-        rows = self.sample[np.argsort(self.k[self.sample], kind="stable")]
-        classes = np.split(self.X[rows], self.quotas.cumsum()[:-1])
-        return np.array([np.sort(own, axis=0)[len(own) // 2] for own in classes])
+        return np.array([own[len(own) // 2] for own in self._sorted_classes])
 
     @cached_property
     def bounds(self) -> FloatArray:
         """For each feature, the two values beyond which a cell is wild."""
-        features = zip(self.X[self.sample].T, self.medians.T, strict=True)
-        return np.transpose([_bounds(np.unique(values), medians) for values, medians in features])
+        cores = np.vstack([_core(own) for own in self._sorted_classes])
+        features = zip(self.X[self.sample].T, cores.T, strict=True)
+        return np.transpose([_bounds(np.unique(values), core) for values, core in features])
 
     def tamed(self, rows: IntArray | slice) -> FloatArray:
         """These rows, with the median of the class in place of each wild cell."""
@@ -100,9 +99,24 @@ class Table:
         extent = np.ptp(X, axis=0)
         return np.asarray(1 / np.where(extent > 0, (X - means[k]).std(0) + 0.03 * extent, np.inf))
 
+    @cached_property
+    def _sorted_classes(self) -> list[FloatArray]:
+        rows = self.sample[np.argsort(self.k[self.sample], kind="stable")]
+        return [np.sort(own, axis=0) for own in np.split(self.X[rows], self.quotas.cumsum()[:-1])]
 
-def _bounds(values: FloatArray, medians: FloatArray) -> tuple[float, float]:
-    """Ten median deviations either way; but never into the middle 90%, or past a class's median.
+
+def _core(own: FloatArray) -> FloatArray:
+    """The ends of the middle third of a class's sorted cells, and of the middle three quarters of
+    their distinct values. However far out a class lies, on one side or both, these are not wild."""
+    ranks = np.cumsum(np.diff(own, axis=0, prepend=own[:1]) > 0, axis=0)
+    trim, third = ranks[-1] // 8 + 1, len(own) // 3
+    low, high = (ranks < trim).sum(axis=0), (ranks <= ranks[-1] - trim).sum(axis=0) - 1
+    ends = np.take_along_axis(own, np.where(ranks[-1] < 2, third, [low, high]), axis=0)
+    return np.vstack([ends, own[third], own[~third]])
+
+
+def _bounds(values: FloatArray, cores: FloatArray) -> tuple[float, float]:
+    """Ten median deviations either way; but never into the middle 90%, or into a class's core.
 
     The values are distinct, so a code such as −999 is one wild value however often it occurs, and a
     yes that is rare is not wild.
@@ -110,5 +124,5 @@ def _bounds(values: FloatArray, medians: FloatArray) -> tuple[float, float]:
     half, trim = len(values) // 2, len(values) // 20 + 1
     middle = (values[half] + values[~half]) / 2
     reach = 10 * np.sort(np.abs(values - middle))[half]
-    tame = np.concatenate([[middle - reach, middle + reach], values[trim:-trim], medians])
+    tame = np.concatenate([[middle - reach, middle + reach], values[trim:-trim], cores])
     return tame.min(), tame.max()

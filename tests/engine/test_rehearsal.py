@@ -7,6 +7,7 @@ from sklearn import datasets
 from sklearn.base import clone
 from sklearn.metrics import recall_score
 from sklearn.model_selection import StratifiedKFold
+from sklearn.pipeline import make_pipeline
 from sklearn.utils.class_weight import compute_sample_weight
 
 from pattern_lib import GPD, LVQ, class_distances, misclassification, sigmoid_loss
@@ -55,8 +56,8 @@ def test_a_fit_never_errs_more_than_its_start_or_a_constant_answer(model, seed):
 
 def accuracy_and_confidence(model, splits):
     results = []
-    for X, y, X_test, y_test in splits:
-        p = model.fit(X, y).predict_proba(X_test)
+    for seed, (X, y, X_test, y_test) in enumerate(splits):
+        p = model.set_params(random_state=seed).fit(X, y).predict_proba(X_test)
         results.append([np.mean(model.classes_[p.argmax(axis=1)] == y_test), p.max(axis=1).mean()])
     return np.mean(results, axis=0)
 
@@ -76,7 +77,9 @@ def test_real_tables_as_they_come(model, limit):
         X, y = load(return_X_y=True)
         folds = StratifiedKFold(5, shuffle=True, random_state=0).split(X, y)
         tables.append([(X[a], y[a], X[b], y[b]) for a, b in folds])
-    tables += [[[load().split()[i] for i in (0, 2, 1, 3)]] for load in (load_vowels, load_ripley)]
+    tables += [
+        [[load().split()[i] for i in (0, 2, 1, 3)]] * 5 for load in (load_vowels, load_ripley)
+    ]
     accuracy, confidence = np.transpose([accuracy_and_confidence(model, t) for t in tables])
     assert 1 - accuracy.mean() <= limit
     # Ripley's 250 training rows happen to be harder than his test rows; the next test redraws them.
@@ -130,6 +133,51 @@ def test_units_that_mean_something_are_kept(model):
 def test_far_and_rare_classes_are_not_wild(model):
     X, y = gaussian_classes([[0], [200], [400]], [[1]], [2000, 10, 10])
     assert model.fit(X, y).score(X, y) == 1
+
+
+@pytest.mark.parametrize("noise", [0, 1])
+def test_a_rare_class_on_both_sides_is_not_wild(model, noise):
+    r, y = np.random.default_rng(0), np.arange(600) % 25 == 0
+    X = r.normal(size=(600, 4))
+    X[y, 0] = np.resize([-40, 40], 24) + noise * X[y, 0]
+    assert model.fit(X, y).score(X, y) == 1
+
+
+@pytest.mark.parametrize("model", DEFAULTS[:2], ids=repr)
+def test_a_wide_table_does_not_choose_the_units_that_it_can_memorise(model):
+    scores, y = [], np.arange(1060) % 2
+    for seed in range(4):
+        X = np.random.default_rng(seed).normal(size=(1060, 202)) * np.append([1, 1], [0.01] * 200)
+        X[:, :2] += 2 * y[:, None]
+        scores.append(clone(model).fit(X[:60], y[:60]).score(X[60:], y[60:]))
+    assert np.mean(scores) > 0.87  # the best is 0.92
+
+
+@pytest.mark.parametrize("n", [600, 9000])
+@pytest.mark.parametrize("model", DEFAULTS[:2], ids=repr)
+def test_four_classes_about_one_centre_differ_by_their_spreads(model, n):
+    for seed in range(3):
+        r, y = np.random.default_rng(seed), np.arange(n + 2000) % 4
+        X = r.normal(size=(len(y), 6)) * np.array([0.3, 1, 3, 9])[y, None]
+        assert clone(model).fit(X[:n], y[:n]).score(X[n:], y[n:]) > 0.8  # QDA has 0.945
+
+
+@pytest.mark.parametrize("shift", [3, 20])
+def test_a_warm_start_follows_shifted_data_and_new_weights(model, shift):
+    y = np.arange(300) % 3
+    X = np.random.default_rng(0).normal(size=(300, 4)) + 1.5 * y[:, None]
+    model.set_params(warm_start=True).fit(X, y).fit(X + shift, y)
+    assert model.score(X + shift, y) > 0.88
+    assert (
+        model.set_params(class_weight={0: 20}).fit(X + shift, y).score(X[::3] + shift, y[::3])
+        > 0.97
+    )
+
+
+def test_a_learned_metric_passes_data_frames_along_a_pipeline():
+    X, y = datasets.load_iris(return_X_y=True, as_frame=True)
+    pipeline = make_pipeline(GPD(metric="learned"), GPD()).set_output(transform="pandas")
+    assert pipeline.fit(X, y)[-1].feature_names_in_.tolist() == ["gpd0", "gpd1", "gpd2", "gpd3"]
 
 
 def test_yes_no_features_are_learned(model):

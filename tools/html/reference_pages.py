@@ -80,6 +80,8 @@ def _directive(kind: str, head: str, body: str, fence: str = "````") -> str:
 
 def _signature(function: Any) -> str:
     """Names and defaults. The annotations of arrays are too long to help a reader."""
+    if inspect.isclass(function) and issubclass(function, Warning):
+        return ""
     parameters = inspect.signature(function).parameters.values()
     bare = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
     return re.sub(r"<function (\S+) at \w+>", r"\1", str(inspect.Signature(bare)))

@@ -10,6 +10,7 @@ from typing import Any
 import ipywidgets
 import numpy as np
 from IPython.display import display
+from threadpoolctl import ThreadpoolController
 
 from ..figures._engine.controls import Points, Slider
 from ..figures._engine.frames import Frame
@@ -55,6 +56,10 @@ class Explorer:
     @cached_property
     def _stage(self) -> Stage:
         return self.scene.stage()
+
+    @cached_property
+    def _threads(self) -> Any:
+        return ThreadpoolController()
 
     @property
     def values(self) -> dict[str, Any]:
@@ -122,7 +127,8 @@ class Explorer:
     def _on_message(self, _: Screen, message: dict[str, Any], __: object) -> None:
         """Every message is answered, for the browser sends no more until it is."""
         began, move = time.perf_counter(), message["move"]
-        with LOCK:
+        # After each product, BLAS's idle threads would spin on the cores that the browser needs.
+        with LOCK, self._threads.limit(limits=1, user_api="blas"):
             try:
                 self._follow(move)
             except Exception as error:

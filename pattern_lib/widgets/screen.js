@@ -3,6 +3,7 @@
 import { makeView } from "./view.js";
 
 const SCREEN_FRAME_MS = 16;
+const SLOW_MS = 50; // a third move behind frames slower than this would be felt as lag
 const PATIENCE_MS = 2000;
 const SILENCE =
   "The kernel does not answer, so this picture is out of date. If it is busy, wait. " +
@@ -49,7 +50,8 @@ function makeCourier(model, onSilence) {
     alarm = clearTimeout(alarm);
     while (to === sender && travelling[0]?.turn <= turn) {
       delay = Math.min(delay, performance.now() - travelling.shift().left - ms);
-      room = Math.min(2 + Math.floor(Math.max(delay, 0) / Math.max(ms, SCREEN_FRAME_MS)), 8);
+      const onTheWay = Math.floor(Math.max(delay, 0) / Math.max(ms, SCREEN_FRAME_MS));
+      room = Math.min((ms < SLOW_MS ? 3 : 2) + onTheWay, 8);
     }
     dispatch();
   }

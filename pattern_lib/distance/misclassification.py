@@ -21,7 +21,12 @@ Form = Literal["literal", "ratio", "difference"]
 def misclassification(
     g: ArrayLike, k: ArrayLike, eta: float = 2.0, form: Form = "literal"
 ) -> FloatArray:
-    """d_k, how far the rivals are ahead of class k, in the literal, ratio or difference form."""
+    """d_k: how far the rival classes are ahead of the true one.
+
+    literal      −g_k + [mean of gᵢ^η over the rivals]^(1/η)
+    ratio        −ln g_k + ln of the same rivals' term
+    difference   −g_k + (1/η) ln [mean of exp(η gᵢ)], for a g of any sign
+    """
     g_k, rivals = true_and_rivals(g, k)
     g_max = rivals.max(axis=0)
     if eta == np.inf:  # equation 12

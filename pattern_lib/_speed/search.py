@@ -89,11 +89,17 @@ def _rank(distance: Any, counts: bool) -> Any:
 @compilable
 def nearest_of_each_class(D: FloatArray, labels: IntArray, winners: IntArray) -> None:
     """Fill `winners` with the index of each class's nearest prototype."""
-    for i in range(len(D)):
-        winners[labels[i]] = i
-    for i in range(len(D) - 1, -1, -1):
-        if D[i] <= D[winners[labels[i]]]:
-            winners[labels[i]] = i
+    for k in range(len(winners)):
+        winners[k] = -1
+    i = 0
+    while i < len(D):
+        k = labels[i]
+        winner = i if winners[k] < 0 else winners[k]
+        least = D[winner]
+        while i < len(D) and labels[i] == k:  # a class's prototypes usually lie together
+            winner, least = (i, D[i]) if D[i] < least else (winner, least)
+            i += 1
+        winners[k] = winner
 
 
 def aligned(*shape: int, dtype: DTypeLike = float) -> FloatArray:

@@ -49,7 +49,7 @@ class Decider:
 
     @property
     def precision(self) -> type:
-        """Of training. Once the rows are scaled, single precision will do, at twice the speed."""
+        """Of training. Once the rows are scaled, single precision will do, and is quicker."""
         return np.float32 if self.scales is not None and self.omegas is None else np.float64
 
     @property
